@@ -12,11 +12,11 @@ import numpy.typing as npt
 import pyarrow as pa
 from scipy import sparse
 
-from kanrengo.engine.kernels import Ints, Longs, kernel
-from kanrengo.engine.text.kinds import LAST_NOUN, PROPER
-from kanrengo.engine.text.lexicon import Lexicon, Matches, longest_match
+from kanrengo.engine.kernels import Ints, Longs
+from kanrengo.engine.text.lexicon import Matches
 from kanrengo.engine.text.tokens import Tokens, tokenize
 from kanrengo.loaders.build.classifiers import load_labeller
+from kanrengo.loaders.build.compounds import NO_INNER_NOUNS, InnerNouns, inner_nouns, is_bound, is_splinter
 from kanrengo.loaders.build.reading import LONGEST_SENTENCE, load_tokens
 from kanrengo.loaders.build.recipe import Recipe
 from kanrengo.loaders.build.vocabulary import Vocabulary, load_vocabulary
@@ -39,17 +39,9 @@ class Counting:
     def vocabulary(self) -> Vocabulary:
         return load_vocabulary(self.words)
 
-    def mentions(self, tokens: Tokens, *, inner_nouns: bool) -> tuple[Ints, Ints, Ints]:
-        """Terms by longest match, with their first tokens and the ones after."""
-        matches = self.vocabulary.find(tokens)
-        if not inner_nouns:
-            return matches.name, matches.first, matches.after
-        names, inside = _inner_nouns(tokens, self.vocabulary.lexicon, matches)
-        if self.recipe.inner_nouns:
-            whole = ~_is_splinter(tokens, inside)
-            names, inside = names[whole], inside[whole]
-        terms = np.append(matches.name, self.vocabulary.term_of_name[names])
-        return terms, np.append(matches.first, inside), np.append(matches.after, inside + 1)
+    def inner_nouns(self, tokens: Tokens, matches: Matches) -> InnerNouns:
+        inner = inner_nouns(tokens, self.vocabulary, matches)
+        return inner.without(is_splinter(tokens, inner.token)) if self.recipe.inner_nouns else inner
 
     def senses(self, tokens: Tokens, terms: Ints, first: Ints, after: Ints) -> Ints:
         return load_labeller(self.classifiers).senses(
@@ -75,10 +67,12 @@ class _Lines(NamedTuple):
     by_row: Matrix
     document: Longs
     sentences: int  # all of them
+    inner: InnerNouns
 
 
 def count_text(folder: Folder, counting: Counting, pieces: Sequence[tuple[int, Folder]]) -> Note:
-    terms, rows, documents, sentences = zip(*[_lines(counting, *piece) for piece in pieces], strict=True)
+    lines = [_lines(counting, *piece) for piece in pieces]
+    terms, rows, documents, sentences, inner = zip(*lines, strict=True)
     by_term, by_row = _once(sparse.vstack(terms)), _once(sparse.vstack(rows))
     _save_frequencies(folder, by_term, by_row)
     if counting.recipe.max_repeats:
@@ -86,12 +80,18 @@ def count_text(folder: Folder, counting: Counting, pieces: Sequence[tuple[int, F
     else:
         pairs = by_row.T.tocsr() @ by_term
     save_rows(folder, "pairs", pairs, counting.bounds)
+    if counting.recipe.base:
+        save_rows(folder, "nested", _nested(inner, counting.vocabulary), counting.bounds)
     return {"sentences": sum(sentences)}
 
 
 def _lines(counting: Counting, number: int, piece: Folder) -> _Lines:
     tokens = load_tokens(piece, counting.recipe.lang)
-    terms, first, after = counting.mentions(tokens, inner_nouns=counting.recipe.inner_nouns)
+    matches = counting.vocabulary.find(tokens)
+    inner = counting.inner_nouns(tokens, matches) if counting.recipe.inner_nouns else NO_INNER_NOUNS
+    if counting.recipe.base:
+        inner = inner.without(is_bound(inner, matches))
+    terms, first, after = _mentions(matches, inner)
     examples = counting.words.table("examples", number)
     linked, linked_terms = numbers(examples, "first"), numbers(examples, "term")
     # An example counts for its own sense, also where it lies inside a longer term.
@@ -109,7 +109,23 @@ def _lines(counting: Counting, number: int, piece: Folder) -> _Lines:
     line, overflows = _stretches(sentence)
     document = tokens.text_sentences.searchsorted(sentence[np.diff(line, prepend=-1) > 0], side="right")
     by_term, by_row = counting.matrices(len(document), line, terms[order], senses[order])
-    return _Lines(by_term, by_row, document + (number << 32), sentences - len(unseen) + overflows)
+    return _Lines(by_term, by_row, document + (number << 32), sentences - len(unseen) + overflows, inner)
+
+
+def _mentions(matches: Matches, inner: InnerNouns) -> tuple[Ints, Ints, Ints]:
+    """Terms, with their first tokens and the ones after."""
+    return (
+        np.append(matches.name, inner.term),
+        np.append(matches.first, inner.token),
+        np.append(matches.after, inner.token + 1),
+    )
+
+
+def _nested(of_pieces: Sequence[InnerNouns], vocabulary: Vocabulary) -> Matrix:
+    """For each row, the terms that it was counted inside, or that were counted inside it."""
+    terms, _, compounds = map(np.concatenate, zip(*of_pieces, strict=True))
+    inside = _tally(terms, compounds, vocabulary.terms, vocabulary.terms)
+    return (inside + inside.T)[vocabulary.row_terms]
 
 
 def _paired(high: npt.NDArray[Any], low: npt.NDArray[Any]) -> Longs:
@@ -139,7 +155,8 @@ def count_definitions(folder: Folder, counting: Counting, number: int) -> Note:
     """A definition pairs its headword with each of its words, in both directions, and adds no other pair."""
     table = counting.words.table(f"definitions-{number}")
     tokens = tokenize(table["definition"].to_pylist(), counting.recipe.lang)
-    terms, first, after = counting.mentions(tokens, inner_nouns=True)
+    matches = counting.vocabulary.find(tokens)
+    terms, first, after = _mentions(matches, counting.inner_nouns(tokens, matches))
     text_tokens = tokens.sentence_tokens[tokens.text_sentences]
     line = (text_tokens.searchsorted(first, side="right") - 1).astype(np.int32)
     head, lines = numbers(table, "term"), len(table)
@@ -155,36 +172,6 @@ def count_definitions(folder: Folder, counting: Counting, number: int) -> Note:
     save_rows(folder, "pairs", defining + word_rows.T.tocsr() @ head_terms, counting.bounds)
     _save_frequencies(folder, _once(word_terms + head_terms), _once(word_rows + head_rows))
     return {"sentences": lines}
-
-
-@kernel
-def _inner_nouns(tokens: Tokens, lexicon: Lexicon, matches: Matches) -> tuple[Ints, Ints]:
-    """The names and tokens of the nouns inside compounds, except those of one character."""
-    names = np.empty(len(tokens.kind), np.int32)
-    places = np.empty(len(tokens.kind), np.int32)
-    last_kind = PROPER - 1 if tokens.english else LAST_NOUN  # `United` is no noun of its own
-    count = 0
-    for match in range(len(matches.name)):
-        if matches.after[match] - matches.first[match] == 1:
-            continue
-        for token in range(matches.first[match], matches.after[match]):
-            if tokens.kind[token] <= last_kind and tokens.end[token] - tokens.begin[token] > 1:
-                names[count], places[count] = (
-                    longest_match(tokens, lexicon, token, token + 1, False)[0],
-                    token,
-                )
-                count += names[count] >= 0
-    return names[:count], places[:count]
-
-
-def _is_splinter(tokens: Tokens, token: Ints) -> npt.NDArray[np.bool_]:
-    """Two katakana cut out of a longer run are no word: カド in カドモス."""
-    begin, end = tokens.begin[token], tokens.end[token]
-    before, first, last, after = (
-        (tokens.chars[at] >= ord("ァ")) & (tokens.chars[at] <= ord("ー")) & (tokens.chars[at] != ord("・"))
-        for at in (begin - 1, begin, end - 1, end)
-    )
-    return np.asarray((end - begin == 2) & first & last & (before | after))
 
 
 def _tally(line: Ints, column: Ints, lines: int, columns: int) -> Matrix:

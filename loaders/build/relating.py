@@ -26,6 +26,7 @@ class Relating:
     sentences: float  # N, in the units of the frequencies
     pairs: tuple[tuple[Folder, int], ...]  # each with its weight
     defining: tuple[tuple[Folder, int], ...]
+    nested: tuple[tuple[Folder, int], ...]  # compounds and their own nouns, which are no pair
     inherited: tuple[tuple[Folder, int], ...]
     most_pairs: int
 
@@ -34,9 +35,11 @@ def relate(folder: Folder, relating: Relating, part: int) -> Note:
     counting, totals = relating.counting, relating.totals.arrays("frequencies")
     low, high = counting.bounds[part : part + 2]
     term_rows, settings = counting.vocabulary.term_rows, counting.recipe.settings
-    owner = (term_rows.searchsorted(np.arange(low, high), side="right") - 1).astype(np.int32)
+    owner = counting.vocabulary.row_terms[low:high]
 
     pairs = _sum(relating, relating.pairs, "pairs", part)
+    if relating.nested:
+        pairs -= pairs.multiply(_sum(relating, relating.nested, "nested", part).astype(bool))
     expect(pairs.nnz // 10)
     starts, terms = pairs.indptr.astype(np.int64), pairs.indices.astype(np.int32, copy=False)
     _co_scores(

@@ -166,7 +166,14 @@ def _count(
     edges = _once(folder / "base", lambda: save_edges(folder / "base", placed, counting))
     inherited = tuple((folder / "base" / number, 1) for number in range(edges["pieces"]))
     return Relating(
-        counting, folder / "totals", sentences, counted, counted[: len(defining)], inherited, size
+        counting,
+        folder / "totals",
+        sentences,
+        pairs=counted,
+        defining=counted[: len(defining)],
+        nested=counted[len(defining) :] if counting.recipe.base else (),
+        inherited=inherited,
+        most_pairs=size,
     )
 
 
@@ -191,7 +198,7 @@ def _add_frequencies(
         of_terms += frequencies["terms"] * float(weight)
         of_rows += frequencies["rows"] * float(weight)
     base_terms = placed.frequencies(vocabulary.terms) * UNIT
-    base_rows = np.repeat(base_terms, np.diff(vocabulary.term_rows))
+    base_rows = base_terms[vocabulary.row_terms]
     of_senses = np.delete(np.arange(len(base_rows)), vocabulary.term_rows[:-1])
     base_rows[of_senses] *= np.nan_to_num(placed.old_probabilities(len(of_senses)))
     # What the user adds is what the user will analyse, so a small addition has more say than its size.

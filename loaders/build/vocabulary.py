@@ -67,6 +67,10 @@ class Vocabulary:
         """Term `t` has the rows from `[t]` up to `[t + 1]`."""
         return (self.term_senses + np.arange(self.terms + 1)).astype(np.int32)
 
+    @functools.cached_property
+    def row_terms(self) -> Ints:
+        return np.repeat(np.arange(self.terms, dtype=np.int32), np.diff(self.term_rows))
+
     def rows(self, terms: Ints, senses: Ints) -> Ints:
         """Each sense's row, or the term's own where the sense is -1."""
         return np.where(senses < 0, self.term_rows[terms], terms + senses + 1).astype(np.int32)

@@ -54,6 +54,18 @@ def test_greetings_and_signatures_are_ignored_but_a_product_in_every_ticket_is_n
     assert "ゼルカノ" in pack.related["バルミド"]
 
 
+@pytest.mark.parametrize("max_repeats", [None, 1])
+def test_the_parts_of_a_name_do_not_echo_it(base, tmp_path, max_repeats):
+    """観光 has most of its uses in the name, and 施設 has most of them elsewhere."""
+    documents = [*["観光施設に犬がいる。"] * 3, "観光で海に行く。", *["施設に猫がいる。"] * 4]
+    path = texts(tmp_path / "t.jsonl", documents)
+    related = built(tmp_path, base=base, text=path, inner_nouns=True, max_repeats=max_repeats).related
+    assert set(related["観光施設"]) == {"犬"}
+    assert set(related["犬"]) == {"観光施設", "施設"}
+    assert set(related["観光"]) == {"海"}
+    assert set(related["施設"]) == {"犬", "猫"}
+
+
 def test_a_known_word_mixes_old_and_new_by_their_counts(base, tmp_path):
     path = texts(tmp_path / "t.jsonl", ["野球とゼルカノがある。"])
     light = built(tmp_path, base=base, text=path).related["野球"]

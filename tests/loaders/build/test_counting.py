@@ -145,7 +145,7 @@ def test_a_sentence_without_end_is_counted_in_stretches(tmp_path):
 def test_inner_nouns_can_count_in_running_text_and_a_base_passes_that_on(tmp_path):
     path = texts(tmp_path / "t.jsonl", ["観光施設に犬がいる。", "観光施設で休む。", *["空と海。"] * 3])
     assert set(built(tmp_path, text=path, inner_nouns=True).related["犬"]) == {"観光施設", "観光", "施設"}
-    more = texts(tmp_path / "more.jsonl", ["観光施設に猫がいる。"])
+    more = texts(tmp_path / "more.jsonl", ["観光施設に猫がいる。", "観光に行く。"])
     assert "観光" in built(tmp_path, name="more", base=tmp_path / "pack", text=more).related["猫"]
 
 
