@@ -26,32 +26,36 @@ def absorb_asides(spans: list[Span], words: Sequence[Word]) -> list[tuple[Span, 
         if (before := ending_at.get(opening - 1)) is None or not inside:
             continue
         short = inside[0]
-        is_defined = short.first == short.last == opening + 1 and words[opening + 2].text in (")", ",", ";")
-        is_defined = is_defined and abbreviates(words[short.head].text, before.parts)
-        definitions += [(short, before)] * is_defined
+        stands_first = short.first == short.last == opening + 1 and words[opening + 2].text in (")", ",", ";")
+        is_defined = stands_first and _abbreviates(words[short.head].text, before.parts)
+        if is_defined:
+            definitions.append((short, before))
         aside = words[opening + 1 : closing]
         has_name = any(word.kind == WORD and not word.text.islower() for word in aside)
-        is_alone = is_defined and len(aside) == 1
-        is_model = has_name and not is_alone and bool(_DEVICES.intersection(before.tags))
-        if is_alone or is_model:
+        is_short_form = is_defined and len(aside) == 1
+        is_model = has_name and not is_short_form and bool(_DEVICES.intersection(before.tags))
+        if is_short_form or is_model:
             before.last, before.end = closing, words[closing].end
             ending_at[closing] = before
             for span in inside:
                 span.within = span.within or before
         if is_model or _COMPANY.search(" ".join(word.text for word in aside)):
-            for span in inside[is_defined:]:
-                if span.kind != QUANTITY and not span.tags:
-                    span.tags, span.source = (
-                        (("APA",), "rule") if is_model and _has_digit(span) else ((UNKNOWN,), "general")
-                    )
+            _tag_names(inside[1:] if is_defined else inside, of_device=is_model)
     return definitions
 
 
-def _has_digit(span: Span) -> bool:
-    return span.last > span.head or any(map(str.isdigit, "".join(span.parts)))
+def _tag_names(spans: Sequence[Span], *, of_device: bool) -> None:
+    """A device's model is an apparatus. Makers and their towns are kept from the network's guesses."""
+    for span in spans:
+        if span.kind != QUANTITY and not span.tags:
+            is_numbered = span.last > span.head or any(map(str.isdigit, "".join(span.parts)))
+            if of_device and is_numbered:
+                span.tags, span.source = ("APA",), "rule"
+            else:
+                span.tags, span.source = (UNKNOWN,), "general"
 
 
-def abbreviates(short: str, parts: Sequence[str]) -> bool:
+def _abbreviates(short: str, parts: Sequence[str]) -> bool:
     """Whether most of the short form's letters come in order in the long one, the first at a word's start."""
     if not _SHORT_FORM.fullmatch(short) or short in parts:
         return False

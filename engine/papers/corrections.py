@@ -38,9 +38,8 @@ class Corrections:
     def tag_of(self, span: Span, paper: str, sentence: str, repeat: int) -> str | None:
         """A correction also holds for a phrase that ends with it, unless a longer term is known there."""
         text = sentence[span.start : span.end]
-        if tag := self._once.get((paper, sentence, repeat, span.start, text)) or self._everywhere.get(
-            form_of(text)
-        ):
+        here = self._once.get((paper, sentence, repeat, span.start, text))
+        if tag := here or self._everywhere.get(form_of(text)):
             return tag
         for length in range(len(span.parts), span.match.length - 1 if span.match else 0, -1):
             if tag := self._everywhere.get(form_of(" ".join(span.parts[-length:]))):

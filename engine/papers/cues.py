@@ -78,9 +78,8 @@ class Surroundings:
             cues["after"] = self._after(span)
             if (above := words[head.head]).dep == "prep" and (owner := self._tag_at(above.head)):
                 cues["attached"] = f"{owner} {above.text.lower()}"
-            if sibling := self._tag_at(
-                head.head if head.dep == "conj" else self._siblings.get(span.head, -1)
-            ):
+            conjunct = head.head if head.dep == "conj" else self._siblings.get(span.head, -1)
+            if sibling := self._tag_at(conjunct):
                 cues["sibling"] = sibling
         if span.first < span.head:
             before = words[span.head - 1]

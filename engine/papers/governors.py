@@ -28,10 +28,10 @@ def link_governors(spans: Sequence[Span], words: Sequence[Word]) -> None:
             _link(span, words, events)
     for span in spans:  # an outer phrase comes before those within it
         if outer := span.within:
-            is_event = events.get(outer.head) is outer
-            span.governor, span.preposition = (
-                (outer, None) if is_event else (outer.governor, outer.preposition)
-            )
+            if events.get(outer.head) is outer:
+                span.governor, span.preposition = outer, None
+            else:
+                span.governor, span.preposition = outer.governor, outer.preposition
             span.role = "modifier"
 
 

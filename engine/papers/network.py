@@ -36,18 +36,17 @@ class DefaultNetwork:
         by_kind: dict[str, list[Link]] = {}
         for link in links:
             by_kind.setdefault(link.kind, []).append(link)
-        prior = _smoothed(_table(by_kind.get(OF_CATEGORY, []))[1].sum(axis=0), 1 / len(TAGS), len(TAGS))
+        prior = _towards_uniform(_table(by_kind.get(OF_CATEGORY, []))[1].sum(axis=0))
         self.prepositions, alone = _table(by_kind.get(WITH_PREPOSITION, []))
-        self.preposition_table = _smoothed(alone.sum(axis=1), 1 / len(alone), len(alone))
+        self.preposition_table = _towards_uniform(alone.sum(axis=1))
         in_context = np.zeros((len(MEMBERS[EVENT]), *alone.shape))
         for link in by_kind.get(IN_CONTEXT, []):
             if link.preposition in self.prepositions:
-                in_context[
-                    _EVENT_ROW[link.parent], self.prepositions[link.preposition], _COLUMN[link.tag]
-                ] += link.words
+                event, preposition = _EVENT_ROW[link.parent], self.prepositions[link.preposition]
+                in_context[event, preposition, _COLUMN[link.tag]] += link.words
         self.tag_table = _smoothed(in_context, _smoothed(alone, prior, CONTEXT_SMOOTHING), CONTEXT_SMOOTHING)
         """P(tag | event, preposition). The last preposition is any that was not counted."""
-        self.entity_table, self.event_table = _chain(by_kind)
+        self.entity_table, self.event_table = _chain(by_kind.get(AFTER_ENTITY, []))
         self.cue_values: dict[str, dict[str, int]] = {}
         self.cue_tables: dict[str, Floats] = {}
         """P(value | tag), a row for each value. A last row of ones is for a cue that is not observed."""
@@ -87,20 +86,22 @@ def _smoothed(counts: Floats, coarser: Floats | float, strength: float) -> Float
     return result
 
 
+def _towards_uniform(counts: Floats) -> Floats:
+    return _smoothed(counts, 1 / counts.shape[-1], counts.shape[-1])
+
+
 def _likelihoods(counts: Floats) -> Floats:
     """Each value's tags are smoothed towards those of all values, then turned round by Bayes' theorem."""
     seen = counts[:-1]
-    overall = _smoothed(seen.sum(axis=0), 1 / len(TAGS), len(TAGS))
+    overall = _towards_uniform(seen.sum(axis=0))
     joint = _smoothed(seen, overall, CUE_SMOOTHING) * np.maximum(seen.sum(axis=1, keepdims=True), 1)
     return np.vstack([joint / joint.sum(axis=0), np.ones(len(TAGS))])
 
 
-def _chain(by_kind: dict[str, list[Link]]) -> tuple[Floats, Floats]:
+def _chain(links: Sequence[Link]) -> tuple[Floats, Floats]:
     """P(entity) and P(event | entity)."""
     entities, events = MEMBERS[ENTITY], MEMBERS[EVENT]
     counts = np.zeros((len(entities), len(events)))
-    for link in by_kind.get(AFTER_ENTITY, []):
+    for link in links:
         counts[entities.index(link.parent), events.index(link.tag)] += link.frequency
-    return _smoothed(counts.sum(axis=1), 1 / len(entities), len(entities)), _smoothed(
-        counts, 1 / len(events), len(events)
-    )
+    return _towards_uniform(counts.sum(axis=1)), _towards_uniform(counts)

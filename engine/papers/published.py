@@ -49,14 +49,14 @@ class NaiveBayesRow:
 
 def entropy(link: Link) -> float:
     p = _share(link)
-    return -sum(side * math.log2(side) for side in (p, 1 - p) if side > 0) + 0.0
+    return -sum(side * math.log2(side) for side in (p, 1 - p) if side > 0) + 0.0  # never -0.0
 
 
 def formula(link: Link, settings: Settings) -> float:
     """Formula 3.2.1."""
-    return (
-        min(settings.a * _share(link) + settings.b * (1 - entropy(link)), 1.0) if link.frequency > 0 else 0.0
-    )
+    if link.frequency <= 0:
+        return 0.0
+    return min(settings.a * _share(link) + settings.b * (1 - entropy(link)), 1.0)
 
 
 def _share(link: Link) -> float:
@@ -74,9 +74,8 @@ class _Counted(ABC):
         self._scores: dict[tuple[str, str], list[float]] = {}
 
     def link(self, kind: str, parent: str, tag: str, preposition: str = "") -> Link:
-        return self._links.get((kind, parent, preposition, tag)) or Link(
-            kind, parent, preposition, tag, 0, 0, 0
-        )
+        key = kind, parent, preposition, tag
+        return self._links.get(key) or Link(*key, 0, 0, 0)
 
     def has_seen(self, event: str, preposition: str) -> bool:
         return (event, preposition) in self._contexts

@@ -1,6 +1,7 @@
 """Our phrases against a corpus's gold mentions, in four groups that both sets of types can express."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def scores(tallies: Sequence[Floats], method: str) -> list[Score]:
             return float((present[:, part] / present[:, whole]).mean()) if len(present) else 0.0
 
         found = bootstrap(measure, method, rows, mean_share)
-        return Score(measure, method, found.value, found.low, found.high, int(rows[:, groups, whole].sum()))
+        return replace(found, n=int(rows[:, groups, whole].sum()))
 
     return [
         score("tag_score", range(len(GROUPS)), RIGHT, GOLD),

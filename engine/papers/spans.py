@@ -64,9 +64,8 @@ def find_spans(sentence: Syntax, thesaurus: Thesaurus) -> list[Span]:
     place = len(words) - 1
     while place >= 0:
         # A term of several words is one phrase, whatever the parser made of it.
-        may_end_term = classes[place] in (NOUN, ADJECTIVE) or (
-            classes[place] and words[place].text.endswith("ing")
-        )
+        is_gerund = classes[place] and words[place].text.endswith("ing")
+        may_end_term = classes[place] in (NOUN, ADJECTIVE) or is_gerund
         length = thesaurus.term_length(parts, place) if may_end_term else 1
         if classes[place] == NOUN or length > 1 or _is_model_number(words, classes, place):
             span = _noun_phrase(words, classes, place - length + 1, place, thesaurus)
@@ -91,10 +90,10 @@ def _is_model_number(words: Sequence[Word], classes: Sequence[str | None], place
 def _single(words: Sequence[Word], place: int, word_class: str | None, thesaurus: Thesaurus) -> Span | None:
     word = words[place]
     if word_class == QUANTITY:
-        is_label = word.kind == NUMERAL and (
-            (place == 0 and not word.text.isalpha()) or _YEAR.fullmatch(word.text)
-        )
-        return None if is_label else Span(place, place, place, word.start, word.end, QUANTITY, source="rule")
+        opens_sentence = place == 0 and not word.text.isalpha()
+        if word.kind == NUMERAL and (opens_sentence or _YEAR.fullmatch(word.text)):
+            return None
+        return Span(place, place, place, word.start, word.end, QUANTITY, source="rule")
     if word_class == VERB:
         last = place + 1 if place + 1 < len(words) and words[place + 1].dep == "prt" else place
         span = Span(place, last, place, word.start, words[last].end, VERB, parts_of(word.text))
@@ -106,11 +105,9 @@ def _single(words: Sequence[Word], place: int, word_class: str | None, thesaurus
 
 def _adjective(word: Word, place: int, thesaurus: Thesaurus) -> Span | None:
     span = Span(place, place, place, word.start, word.end, ADJECTIVE, parts_of(word.text))
-    if word.text.endswith(("ed", "ing", "cast", "grown", "ground")) and _take(
-        span, thesaurus.verb(span.parts)
-    ):
-        return span
-    return span if _take(span, thesaurus.noun(span.parts)) else None
+    is_participle = word.text.endswith(("ed", "ing", "cast", "grown", "ground"))
+    event = thesaurus.verb(span.parts) if is_participle else None
+    return span if _take(span, event or thesaurus.noun(span.parts)) else None
 
 
 def _noun_phrase(
@@ -118,9 +115,8 @@ def _noun_phrase(
 ) -> Span:
     head = last - _is_label(words, classes, last) if first == last else last
     first = min(first, head)
-    while (
-        first and last - first < LONGEST_PHRASE - 1 and _belongs(words, classes[first - 1], first - 1, head)
-    ):
+    earliest = max(last - LONGEST_PHRASE + 1, 0)
+    while first > earliest and _belongs(words, classes[first - 1], first - 1, head):
         first -= 1
     span = _noun(words, first, head, thesaurus, last)
     is_unsure = span.source in ("none", "general", "rule")
@@ -142,15 +138,11 @@ def _is_label(words: Sequence[Word], classes: Sequence[str | None], place: int) 
 def _belongs(words: Sequence[Word], word_class: str | None, place: int, last: int) -> bool:
     """Whether the word at `place` is part of the noun phrase that ends at `last`."""
     word = words[place]
-    if word_class not in (NOUN, ADJECTIVE, QUANTITY) or (
-        place == 0 and word.text[0].isdigit() and word.kind == NUMERAL
-    ):
+    is_numbering = place == 0 and word.kind == NUMERAL and word.text[0].isdigit()
+    if word_class not in (NOUN, ADJECTIVE, QUANTITY) or is_numbering:
         return False
-    if (
-        word_class == QUANTITY
-        and words[place - 1].text in ("at", "for")
-        and quantity_tag(word.text, None) == "CDT"
-    ):
+    follows_preposition = word_class == QUANTITY and words[place - 1].text in ("at", "for")
+    if follows_preposition and quantity_tag(word.text, None) == "CDT":
         return False
     if place < word.head <= last:
         return True
@@ -174,7 +166,7 @@ def _noun(
             span.match = thesaurus.noun(parts_of(alloy_family(word.text)))
             span.match = span.match and span.match._replace(length=1)
     elif word.text.endswith("ing") and _take(span, thesaurus.verb(parts)):
-        pass
+        return span
     elif len(parts_of(word.text)) > 1 and formula_tag(parts[-1]):
         span.tags, span.source = ("MAT",), "rule"
     elif noun_form(parts[-1]) in GENERAL_NOUNS or _VARIABLE.fullmatch(word.text):
@@ -183,6 +175,7 @@ def _noun(
 
 
 def _take(span: Span, match: Match | None) -> bool:
+    """Give the phrase the tags of a match, if there is one."""
     if match:
         span.match, span.tags, span.source = match, match.tags, "thesaurus" if match.climbed else "terms"
     return match is not None

@@ -65,8 +65,10 @@ def packed(words: Sequence[Word]) -> str:
 
 
 def unpacked(text: str, start: int, syntax: str) -> Syntax:
-    fields = (word.split(" ") for word in syntax.split(";"))
-    words = (Word(text[int(b) : int(e)], int(b), int(e), k, p, d, int(h)) for b, e, k, p, d, h in fields)
+    words = []
+    for word in syntax.split(";"):
+        begin, end, kind, pos, dep, head = word.split(" ")
+        words.append(Word(text[int(begin) : int(end)], int(begin), int(end), kind, pos, dep, int(head)))
     return Syntax(text, start, tuple(words))
 
 

@@ -58,20 +58,9 @@ class Tagger:
 
     def _look_up(self, sentences: Sequence[Syntax], paper: str) -> tuple[list[list[Span]], dict[str, str]]:
         found = [find_spans(sentence, self.thesaurus) for sentence in sentences]
-        abbreviations: dict[str, str] = {}
-        long_forms: dict[str, Span] = {}
-        repeats: Counter[str] = Counter()
-        for sentence, spans in zip(sentences, found, strict=True):
-            for short, long in absorb_asides(spans, sentence.words):
-                name = sentence.words[short.head].text
-                abbreviations.setdefault(
-                    name, sentence.text[long.start : sentence.words[short.first - 2].end]
-                )
-                long_forms.setdefault(form_of(name), long)
-            for span in spans if self.corrections else ():
-                if tag := self.corrections.tag_of(span, paper, sentence.text, repeats[sentence.text]):
-                    span.tags, span.source = (tag,), "user"
-            repeats[sentence.text] += 1
+        abbreviations, long_forms = _definitions(sentences, found)
+        if self.corrections:
+            self._correct(sentences, found, paper)
         for sentence, spans in zip(sentences, found, strict=True):
             for span in spans:
                 if span.kind == NOUN and span.source != "user":
@@ -81,6 +70,14 @@ class Tagger:
                 if span.kind == QUANTITY and not span.tags:
                     span.tags = (quantity_tag(sentence.words[span.head].text, span.preposition),)
         return found, abbreviations
+
+    def _correct(self, sentences: Sequence[Syntax], found: Sequence[list[Span]], paper: str) -> None:
+        repeats: Counter[str] = Counter()
+        for sentence, spans in zip(sentences, found, strict=True):
+            for span in spans:
+                if tag := self.corrections.tag_of(span, paper, sentence.text, repeats[sentence.text]):
+                    span.tags, span.source = (tag,), "user"
+            repeats[sentence.text] += 1
 
     def _infer(self, network: Network, sentences: Sequence[Syntax], found: Sequence[list[Span]]) -> None:
         open_spans: list[Span] = []
@@ -101,13 +98,26 @@ class Tagger:
                 span.tags, span.source = (best,), "network"
 
 
+def _definitions(
+    sentences: Sequence[Syntax], found: Sequence[list[Span]]
+) -> tuple[dict[str, str], dict[str, Span]]:
+    """Each abbreviation's long form: as text by its spelling, and as a phrase by its look-up form."""
+    texts: dict[str, str] = {}
+    phrases: dict[str, Span] = {}
+    for (text, _, words), spans in zip(sentences, found, strict=True):
+        for short, long in absorb_asides(spans, words):
+            name, before_bracket = words[short.head].text, words[short.first - 2]
+            texts.setdefault(name, text[long.start : before_bracket.end])
+            phrases.setdefault(form_of(name), long)
+    return texts, phrases
+
+
 def _expand(span: Span, long: Span | None) -> None:
     """An abbreviation that the term data knows gives way only to a long form that it knows whole."""
     if long is None or long.tag == UNKNOWN or long.tag in span.tags:
         return
-    if span.match and (
-        span.match.length > 1 or not long.match or long.match.length < min(len(long.parts), 2)
-    ):
+    is_known_whole = long.match and long.match.length >= min(len(long.parts), 2)
+    if span.match and (span.match.length > 1 or not is_known_whole):
         return
     span.tags, span.source, span.match = long.tags, "abbreviation", long.match
 
@@ -133,22 +143,22 @@ def _finished(sentence: Syntax, spans: Sequence[Span]) -> Sentence:
     places = {id(span): place for place, span in enumerate(spans)}
     phrases = tuple(
         Phrase(
-            text[span.start : span.end],
-            start + span.start,
-            start + span.end,
-            tag := span.tag,
-            CATEGORY[tag],
-            text[span.governor.start : span.governor.end] if span.governor else None,
-            span.preposition,
-            span.source == "network",
-            0.0 if tag == UNKNOWN and span.source != "user" else round(span.confidence, 4),
-            span.source,
-            span.match.concept if span.match else None,
-            span.kind,
-            span.role,
-            places.get(id(span.governor)),
-            places.get(id(span.within)),
-            span.head,
+            text=text[span.start : span.end],
+            start=start + span.start,
+            end=start + span.end,
+            tag=(tag := span.tag),
+            category=CATEGORY[tag],
+            governor=text[span.governor.start : span.governor.end] if span.governor else None,
+            preposition=span.preposition,
+            inferred=span.source == "network",
+            confidence=0.0 if tag == UNKNOWN and span.source != "user" else round(span.confidence, 4),
+            source=span.source,
+            concept=span.match.concept if span.match else None,
+            kind=span.kind,
+            role=span.role,
+            governor_index=places.get(id(span.governor)),
+            within=places.get(id(span.within)),
+            head=span.head,
         )
         for span in spans
     )

@@ -10,6 +10,7 @@ from kanrengo.engine.papers.spelling import form_of, is_symbol, noun_key, parts_
 from kanrengo.engine.papers.tags import CATEGORY, EVENT
 
 LONGEST_TERM = 8  # words
+LONGEST_WORD = 40  # letters
 SHORTEST_ENDING = 4  # letters
 
 
@@ -38,10 +39,8 @@ class Thesaurus:
         self._verbs: dict[str, str] = {}
         self._tails: set[str] = set()  # the keys of all endings of terms
         # Of two entries with one key, the tagged one comes last and stays.
-        for concept in sorted(
-            self.concepts.values(), key=lambda each: (bool(each.tags), each.name.islower(), each.name)
-        ):
-            self._index(concept.name)
+        for name in sorted(self.concepts, key=lambda n: (bool(self.concepts[n].tags), n.islower(), n)):
+            self._index(name)
         self._climbed = self._climb()
         for name in sorted(self.concepts, key=lambda name: (name.endswith("ing"), name)):
             is_event = any(CATEGORY[tag] == EVENT for tag in self.tags_of(name))
@@ -81,7 +80,7 @@ class Thesaurus:
 
     def ending_tag(self, word: str) -> str | None:
         """The tag of the longest other term that a word ends with, as "nanocube" does with "cube"."""
-        for start in range(2, min(len(word), 40) - SHORTEST_ENDING + 1):
+        for start in range(2, min(len(word), LONGEST_WORD) - SHORTEST_ENDING + 1):
             if (name := self._nouns.get(word[start:])) and (tags := self.tags_of(name)):
                 return tags[0]
         return None

@@ -1,7 +1,6 @@
 """Cut a sentence into words, keeping quantities, formulas and alloy names whole."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from kanrengo.engine.papers.formulas import ALLOY_NAME, DASHES, ENGLISH_WORDS, formula_tag
@@ -69,16 +68,14 @@ _TOKEN = re.compile(
 
 def split_words(sentence: str) -> list[Word]:
     """Citations such as `[3,4]` and trade marks are left out."""
-    return list(_words(sentence))
-
-
-def _words(sentence: str) -> Iterator[Word]:
+    words = []
     for match in _TOKEN.finditer(sentence):
         kind, text = match.lastgroup or MARK, match[0]
         if kind == "other":
             kind = FORMULA if formula_tag(text) and not _is_english(match) else WORD
         if kind != "citation":
-            yield Word(text, match.start(), match.end(), FORMULA if kind == "alloy" else kind)
+            words.append(Word(text, match.start(), match.end(), FORMULA if kind == "alloy" else kind))
+    return words
 
 
 def _is_english(match: re.Match[str]) -> bool:
