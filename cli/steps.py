@@ -14,7 +14,7 @@ import typer
 
 from kanrengo.cli import options
 from kanrengo.cli.output import print_rows, say
-from kanrengo.errors import KanrengoError, UsageError
+from kanrengo.errors import UsageError
 
 if TYPE_CHECKING:
     from kanrengo.service.steps import Step, Steps
@@ -55,7 +55,7 @@ def steps(
 ) -> None:
     """One row for each process step of the stored papers: material, event, temperature, time and atmosphere.
 
-    Example: kanrengo papers steps --material steel --event annealing  --range "800..1000 degC"
+    Example: kanrengo papers steps --material steel --event annealing --range "800..1000 degC"
     """
     output = _format(output, out)
     with options.opened(db) as kb:
@@ -69,7 +69,7 @@ def steps(
             kind=kind,
         )
     if out:
-        _save(_content(found, output), out)
+        out.write_bytes(_content(found, output))
         say(f"Steps written to {out}: {len(found):,}")
     elif output == Format.xlsx:
         sys.stdout.buffer.write(_content(found, output))
@@ -100,13 +100,6 @@ def _content(found: Steps, output: Format) -> bytes:
     return text.getvalue().encode("utf-8-sig" if output == Format.csv else "utf-8")
 
 
-def _save(content: bytes, out: Path) -> None:
-    try:
-        out.write_bytes(content)
-    except OSError as error:
-        raise KanrengoError(f"Cannot write {out}: {error.strerror}.") from None
-
-
 def _print(found: Steps, output: Format) -> None:
     from kanrengo.service.steps import Step
 
@@ -133,9 +126,15 @@ def _brief(step: Step) -> dict[str, object]:
 
 
 def _span(low: float | None, high: float | None) -> str:
-    if low is None or high is None:
-        return f">{low:.4g}" if low is not None else f"<{high:.4g}" if high is not None else ""
-    return f"{low:.4g}" if low == high else f"{low:.4g} to {high:.4g}"
+    if low is None:
+        return "" if high is None else f"<{_number(high)}"
+    if high is None:
+        return f">{_number(low)}"
+    return _number(low) if low == high else f"{_number(low)} to {_number(high)}"
+
+
+def _number(value: float) -> str:
+    return f"{value:.4g}" if value < 1000 else f"{value:.0f}"
 
 
 def _say_what_is_unread(found: Steps) -> None:

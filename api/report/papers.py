@@ -11,34 +11,27 @@ if TYPE_CHECKING:
     from kanrengo.engine.papers.counts import Link
     from kanrengo.engine.papers.structure import ParsedPaper, Phrase, Sentence
 
-Step = tuple[str, Any]  # ("text", words), ("open", (phrase, its governor's tag)) or ("close", None)
+Piece = tuple[str, Any]  # ("text", words), ("open", (phrase, its governor's tag)) or ("close", None)
 
 
 def papers_page(papers: Iterable[ParsedPaper], links: Iterable[Link] = ()) -> str:
     """`links` are the trained network's counts."""
     from kanrengo.engine.papers import counts, tags
 
-    network = {
-        "tags": tags.TABLE,
-        "links": [
-            (
-                link.parent,
-                link.tag,
-                link.preposition if link.kind == counts.IN_CONTEXT else None,
-                link.frequency,
-            )
-            for link in links
-            if link.kind in (counts.AFTER_ENTITY, counts.IN_CONTEXT)
-        ],
-    }
-    return render("papers.html", papers=list(papers), network=network, steps=_steps)
+    edges = [
+        (link.parent, link.tag, link.preposition if link.kind == counts.IN_CONTEXT else None, link.frequency)
+        for link in links
+        if link.kind in (counts.AFTER_ENTITY, counts.IN_CONTEXT)
+    ]
+    network = {"tags": tags.TABLE, "links": edges}
+    return render("papers.html", papers=list(papers), network=network, pieces=_pieces)
 
 
-def _steps(paper: ParsedPaper, sentence: Sentence) -> Iterator[Step]:
+def _pieces(paper: ParsedPaper, sentence: Sentence) -> Iterator[Piece]:
     """The sentence as text with phrases opening and closing. One that crosses another's end is cut there."""
     place, ends = sentence.start, [sentence.end]
 
-    def up_to(limit: int) -> Iterator[Step]:
+    def up_to(limit: int) -> Iterator[Piece]:
         nonlocal place
         while len(ends) > 1 and ends[-1] <= limit:
             yield from (("text", paper.text[place : ends[-1]]), ("close", None))

@@ -15,8 +15,9 @@ from kanrengo.cypher.store import Writer
 from kanrengo.engine.papers.corrections import Correction
 from kanrengo.loaders.inputs.documents import Document
 from kanrengo.loaders.packs.saving import DocumentSpool
-from kanrengo.loaders.papers.concept_graph import corrections_table
-from kanrengo.loaders.papers.tables import PaperTables, Tables, paper_tables, stored_papers
+from kanrengo.loaders.papers.correction_graph import corrections_table
+from kanrengo.loaders.papers.stored import stored_papers
+from kanrengo.loaders.papers.tables import PaperTables, Tables, paper_tables
 from kanrengo.service.analysis import analyse
 from kanrengo.service.database import Database
 from kanrengo.service.document_tables import analysis_tables
@@ -78,22 +79,28 @@ def retag_papers(
 
 def _document_tables(database: Database, each: PaperTables, has_topics: bool) -> Tables:
     paper = each.paper
-    columns = {
-        "key": document_key(paper.identity),
-        "name": paper.name,
-        "id": paper.identity,
-        "text": paper.text,
-    }
-    columns |= {"lang": LANG, "method": "default"}
-    topics: Tables = {}
+    knowledge, topics = None, Tables()
     if has_topics:
-        (analyses,) = analyse(
-            database, [Document(paper.name, paper.text, paper.identity)], lang=LANG, top=TOPICS
-        )
+        document = Document(paper.name, paper.text, paper.identity)
+        (analyses,) = analyse(database, [document], lang=LANG, top=TOPICS)
         tables = analysis_tables(analyses, sentences=False)
-        columns["knowledge"], topics = tables[DOCUMENT]["knowledge"][0].as_py(), {ABOUT: tables[ABOUT]}
-    about = {"title": paper.title, "doi": paper.doi, "tables": paper.tables, "fingerprint": each.fingerprint}
-    return {DOCUMENT: table_of(DOCUMENT, **columns, **about, top=TOPICS)} | topics
+        knowledge, topics[ABOUT] = tables[DOCUMENT]["knowledge"][0].as_py(), tables[ABOUT]
+    node = table_of(
+        DOCUMENT,
+        key=document_key(paper.identity),
+        name=paper.name,
+        id=paper.identity,
+        text=paper.text,
+        lang=LANG,
+        method="default",
+        top=TOPICS,
+        knowledge=knowledge,
+        title=paper.title,
+        doi=paper.doi,
+        tables=paper.tables,
+        fingerprint=each.fingerprint,
+    )
+    return {DOCUMENT: node} | topics
 
 
 def _summary(each: PaperTables, same_as: str | None) -> AddedPaper:
@@ -106,6 +113,8 @@ def _summary(each: PaperTables, same_as: str | None) -> AddedPaper:
 
 
 class _Copies:
+    """The names of papers, by their DOI, title and text."""
+
     def __init__(self, database: Database) -> None:
         self._papers: dict[str, dict[str, str]] = {}
         with database.reading() as reader:
@@ -121,14 +130,12 @@ class _Copies:
         self, identity: str, name: str, doi: str | None, title: str | None, fingerprint: str | None
     ) -> str | None:
         letters = re.sub(r"[\W_]+", "", (title or "").lower())
+        marks = (doi and doi.lower(), letters if len(letters) >= SHORTEST_TITLE else None, fingerprint)
         same = None
-        for mark in filter(
-            None, (doi and doi.lower(), letters if len(letters) >= SHORTEST_TITLE else None, fingerprint)
-        ):
+        for mark in filter(None, marks):
             alike = self._papers.setdefault(mark, {})
-            others = (
-                other if known == name else known for other, known in alike.items() if other != identity
-            )
+            # A namesake is told apart by its path.
+            others = (path if known == name else known for path, known in alike.items() if path != identity)
             same = same or next(others, None)
             alike[identity] = name
         return same

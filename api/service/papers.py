@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from kanrengo.engine.papers.structure import ParsedPaper
     from kanrengo.engine.papers.tagging import Tagger
     from kanrengo.loaders.inputs.files import OnError
-    from kanrengo.loaders.papers.correction_files import Unknown
+    from kanrengo.loaders.papers.unknown import Unknown
     from kanrengo.service.paper_store import AddedPaper
 
 File = str | os.PathLike[str]
@@ -44,9 +44,8 @@ class Papers(StepSearch):
         """Text, JATS and PDF files and folders, in order. With `on_error`, a bad one is skipped."""
         from kanrengo.loaders.papers.parsing import Job, parse_files
 
-        return parse_files(
-            paths, Job(self._tagger(method, counts), lambda paper: paper, encoding), jobs, on_error
-        )
+        job = Job(self._tagger(method, counts), lambda paper: paper, encoding)
+        return parse_files(paths, job, jobs, on_error)
 
     def parse_text(self, text: str, *, method: str = "default", counts: str = "trained") -> ParsedPaper:
         from kanrengo.loaders.papers.parsing import parse_plain
@@ -82,14 +81,14 @@ class Papers(StepSearch):
 
     def retag(self) -> int:
         """Tag the stored papers again with today's term data and network. It needs no files and no parser."""
-        from kanrengo.loaders.papers.tables import paper_rows
+        from kanrengo.loaders.papers.stored import paper_rows
         from kanrengo.service.paper_store import retag_papers
 
         return retag_papers(self._db, paper_rows(self._db.store))
 
     def unknown(self, *, each: bool = False, top: int = 10) -> list[Unknown]:
         """Untagged and inferred phrases, the most frequent first. With `each`, a row for every occurrence."""
-        from kanrengo.loaders.papers.correction_files import unknown_phrases
+        from kanrengo.loaders.papers.unknown import unknown_phrases
 
         with self._db.reading() as reader:
             return unknown_phrases(reader, each=each)[: top or None]
@@ -97,7 +96,7 @@ class Papers(StepSearch):
     def correct(self, path: File, *, encoding: str | None = None, on_error: OnError = None) -> Corrected:
         """Apply a table with `phrase` and `tag`: everywhere, in one `paper`, or there at one `start`."""
         from kanrengo.loaders.papers.correction_files import read_correction_file
-        from kanrengo.loaders.papers.tables import paper_rows
+        from kanrengo.loaders.papers.stored import paper_rows
         from kanrengo.service.paper_store import retag_papers
 
         papers = paper_rows(self._db.store)

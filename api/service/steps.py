@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import logging
 import os
-import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
-from weakref import WeakKeyDictionary
 
 from kanrengo.engine.papers.tags import checked_tag
-from kanrengo.engine.papers.thesaurus import Concept
-from kanrengo.engine.steps.hierarchy import Hierarchy
-from kanrengo.engine.steps.search import Range, concepts_named, event_words, material_words, read_range
-from kanrengo.engine.steps.step import MEASUREMENT, PROCESS, STEP_KINDS
-from kanrengo.engine.steps.units import KELVIN, SECOND, SECONDS_AN_HOUR, ZERO_CELSIUS
-from kanrengo.errors import NotFoundError, UsageError
-from kanrengo.service.database import Database, Service
+from kanrengo.engine.steps.search import read_range
+from kanrengo.engine.steps.units import SECONDS_AN_HOUR, ZERO_CELSIUS
+from kanrengo.errors import NotFoundError
+from kanrengo.service.database import Service
+from kanrengo.service.step_filters import is_within, kinds_wanted, name_filters, range_filters
 
-LONGEST_NAME = 200  # characters
 DECIMALS = 9
 
 
@@ -92,8 +86,8 @@ class StepSearch(Service):
         """
         ranges = [read_range(text) for text in ([range] if isinstance(range, str) else range)]
         tag = "" if tag is None else checked_tag(tag)
-        filters = {"tag": tag, "paper": paper or "", "kinds": _kinds(kind, bool(event) or tag == "MES")}
-        filters |= _range_filters(ranges) | _name_filters(self._db, material, event, atmosphere)
+        filters = {"tag": tag, "paper": paper or "", "kinds": kinds_wanted(kind, bool(event) or tag == "MES")}
+        filters |= range_filters(ranges) | name_filters(self._db, material, event, atmosphere)
         with self._db.reading() as reader:
             papers = reader.rows("papers/papers")
             rows = reader.rows("steps/search", **filters)
@@ -103,95 +97,16 @@ class StepSearch(Service):
             )
         by_paper: dict[str, list[dict[str, Any]]] = {each["key"]: [] for each in papers}
         for row in sorted(rows, key=lambda row: row["position"]):
-            if all(_is_within(row, wanted) for wanted in ranges):
+            if all(is_within(row, wanted) for wanted in ranges):
                 by_paper.setdefault(row["key"].rsplit("#", 2)[0], []).append(row)
         papers.sort(key=lambda each: (each["name"], each["key"]))
-        return Steps(
-            (_step(row) for each in papers for row in by_paper[each["key"]]),
-            [
-                SearchedPaper(
-                    each["name"], each["doi"], each["title"], each["tables"], len(by_paper[each["key"]])
-                )
-                for each in papers
-            ],
-        )
-
-
-def _kinds(kind: str | None, with_measurements: bool) -> list[str]:
-    if kind is None:
-        return [PROCESS, MEASUREMENT] if with_measurements else [PROCESS]
-    if kind.lower() not in (*STEP_KINDS, "all"):
-        raise UsageError(f"The kind is one of {', '.join(STEP_KINDS)} or all; not {kind!r}.")
-    return list(STEP_KINDS) if kind.lower() == "all" else [kind.lower()]
-
-
-def _range_filters(ranges: Sequence[Range]) -> dict[str, Any]:
-    """The database applies one range of each kind, and `_is_within` then all of them."""
-    filters: dict[str, Any] = {
-        "unit": next((each.unit for each in ranges if each.unit not in (KELVIN, SECOND)), "")
-    }
-    for name, unit in (("temperature", KELVIN), ("time", SECOND)):
-        wanted = next((each for each in ranges if each.unit == unit), None)
-        low, high = (max(wanted.low, 0.0), min(wanted.high, sys.float_info.max)) if wanted else (0.0, 0.0)
-        filters |= {f"by_{name}": wanted is not None, f"{name}_low": low, f"{name}_high": high}
-    return filters
-
-
-def _is_within(row: dict[str, Any], wanted: Range) -> bool:
-    if wanted.unit in (KELVIN, SECOND):
-        name = "temperature" if wanted.unit == KELVIN else "time"
-        ends = [end for end in (row[f"{name}_low"], row[f"{name}_high"]) if end is not None]
-        return bool(ends) and wanted.overlaps(min(ends), max(ends))
-    quantities = zip(row["units"] or (), row["lows"] or (), row["highs"] or (), strict=False)
-    return any(unit == wanted.unit and wanted.overlaps(low, high) for unit, low, high in quantities)
-
-
-def _name_filters(
-    database: Database, material: str | None, event: str | None, atmosphere: str | None
-) -> dict[str, Any]:
-    def narrower(option: str, text: str | None) -> list[str]:
-        if text is None:
-            return [""]  # an empty list has no type
-        if len(text) > LONGEST_NAME or not material_words(text).strip():
-            raise UsageError(f"The {option} {text[:40]!r} is not a name of 1 to {LONGEST_NAME} characters.")
-        hierarchy = _hierarchy(database)
-        named = concepts_named(text, hierarchy.names, is_event=option == "event")
-        if not named and option != "atmosphere":
-            logging.getLogger("kanrengo").warning(
-                "The thesaurus has nothing under the %s %r, so only those words were searched for.",
-                option,
-                text,
+        searched = [
+            SearchedPaper(
+                each["name"], each["doi"], each["title"], each["tables"], len(by_paper[each["key"]])
             )
-        return sorted(hierarchy.below(named) | {text.strip()})
-
-    return {
-        "materials": narrower("material", material),
-        "material": material_words(material) if material else "",
-        "events": narrower("event", event),
-        "event": event_words(event) if event else "",
-        "gases": narrower("atmosphere", atmosphere),
-        "atmosphere": atmosphere or "",
-    }
-
-
-_cached: WeakKeyDictionary[Database, tuple[str, Hierarchy]] = WeakKeyDictionary()
-
-
-def _hierarchy(database: Database) -> Hierarchy:
-    """The thesaurus's links alone, which load faster than all that tagging needs."""
-    token = database.store.token()
-    if database not in _cached or _cached[database][0] != token:
-        with database.reading() as reader:
-            rows = reader.rows("steps/thesaurus")
-        concepts = []
-        for row in filter(lambda row: row["name"], rows):
-            name, others = str(row["name"]), tuple(map(str, row["others"] or ()))
-            if row["is_synonym"]:
-                concepts.append(Concept(name, synonyms=others))
-            else:
-                concepts += [Concept(other, broader=(name,)) for other in others]
-        _cached[database] = token, Hierarchy(concepts)
-    return _cached[database][1]
+            for each in papers
+        ]
+        return Steps((_step(row) for each in papers for row in by_paper[each["key"]]), searched)
 
 
 def _step(row: dict[str, Any]) -> Step:
@@ -224,4 +139,4 @@ def _step(row: dict[str, Any]) -> Step:
 
 
 def _scaled(value: float | None, divisor: float, zero: float = 0.0) -> float | None:
-    return None if value is None else round((value - zero) / divisor, DECIMALS) + 0.0
+    return None if value is None else round((value - zero) / divisor, DECIMALS) + 0.0  # never -0.0

@@ -21,7 +21,7 @@ from kanrengo.engine.papers.thesaurus import Concept, Thesaurus
 from kanrengo.engine.settings import Settings
 from kanrengo.engine.steps.hierarchy import Hierarchy
 from kanrengo.errors import UsageError
-from kanrengo.loaders.papers import concept_graph, count_graph
+from kanrengo.loaders.papers import concept_graph, correction_graph, count_graph
 from kanrengo.loaders.papers.starter import COUNTS, TRAINED, starter_concepts, starter_links, starter_version
 from kanrengo.service.database import Database
 
@@ -84,12 +84,9 @@ def tag_data(database: Database, *, stored: bool = False) -> TagData:
     A user's own database gets the starter only with `stored`, for a call that writes what refers to it.
     """
     token = database.store.token()
-    if (
-        database in _cached
-        and _cached[database][0] == token
-        and (_cached[database][1].is_stored or not stored)
-    ):
-        return _cached[database][1]
+    cached_token, data = _cached.get(database, (None, None))
+    if data and cached_token == token and (data.is_stored or not stored):
+        return data
     with database.reading() as reader:
         data = _read(reader)
         is_outdated = database.is_default and data is not None and _is_an_older_starter(reader, data)
@@ -133,7 +130,7 @@ def _read(reader: Reader) -> TagData | None:
     return TagData(
         concept_graph.read_graph_concepts(reader),
         count_graph.read_links(reader),
-        concept_graph.read_corrections(reader),
+        correction_graph.read_corrections(reader),
         concept_graph.concept_keys(reader),
         is_stored=True,
     )

@@ -20,7 +20,7 @@ from kanrengo.errors import UsageError
 from kanrengo.loaders.inputs.files import Location
 from kanrengo.loaders.papers import concept_graph, count_graph, network_files
 from kanrengo.loaders.papers.starter import COUNTS, TRAINED
-from kanrengo.loaders.papers.tables import paper_rows, stored_papers
+from kanrengo.loaders.papers.stored import paper_rows, stored_papers
 from kanrengo.loaders.papers.term_files import read_concepts
 from kanrengo.service.database import Service
 from kanrengo.service.tag_store import DEFAULT, checked_choice, tag_data, write_starter
@@ -74,12 +74,10 @@ class Tags(Service):
 
         links = count_links(examples(), tagger.thesaurus)
         with self._db.writing(keeps_knowledge=True) as writer:
-            count_graph.write_links(
-                writer, count_graph.read_links(writer) | {TRAINED: links}, self._db.settings
-            )
-        return Trained(
-            len(papers), sum(link.frequency for link in links if link.kind == OF_CATEGORY), len(links)
-        )
+            all_links = count_graph.read_links(writer) | {TRAINED: links}
+            count_graph.write_links(writer, all_links, self._db.settings)
+        phrases = sum(link.frequency for link in links if link.kind == OF_CATEGORY)
+        return Trained(len(papers), phrases, len(links))
 
     def infer(
         self,
@@ -108,9 +106,8 @@ class Tags(Service):
             seen = Observation(event, preposition, _cues(verb, word, preposition, data.thesaurus))
             weights = dict(zip(TAGS, network.weights([seen])[0].tolist(), strict=True))
             total = sum(weights[tag] for tag in tags)
-            return sorted(
-                (ProbabilityRow(tag, weights[tag] / total) for tag in tags), key=lambda row: -row.score
-            )[cut]
+            shares = (ProbabilityRow(tag, weights[tag] / total) for tag in tags)
+            return sorted(shares, key=lambda row: -row.score)[cut]
         if not network.has_seen(event, preposition):
             logging.getLogger("kanrengo").warning(
                 "These counts never saw %s with %r, so only the default method can rank its tags.",
@@ -118,11 +115,10 @@ class Tags(Service):
                 preposition,
             )
         if isinstance(network, FormulaNetwork):
-            return sorted(
-                (network.row(entity, event, preposition, tag) for tag in tags), key=lambda row: -row.score
-            )[cut]
-        rows = (network.row(event, preposition, tag) for tag in tags)
-        return sorted(rows, key=lambda row: (row.barred, -row.score))[cut]
+            table_2 = (network.row(entity, event, preposition, tag) for tag in tags)
+            return sorted(table_2, key=lambda row: -row.score)[cut]
+        table_3 = (network.row(event, preposition, tag) for tag in tags)
+        return sorted(table_3, key=lambda row: (row.barred, -row.score))[cut]
 
     def links(self, counts: str = TRAINED) -> list[Link]:
         """The counts that the networks are made from."""

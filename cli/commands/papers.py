@@ -1,9 +1,9 @@
-"""`papers parse|add|retag|unknown|correct`"""
+"""`papers parse|add|steps|retag|unknown|correct`"""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from itertools import chain
@@ -18,8 +18,6 @@ from kanrengo.cli.steps import steps
 from kanrengo.errors import InputError, UsageError
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from kanrengo.engine.papers.structure import ParsedPaper
 
 app = typer.Typer(
@@ -117,15 +115,8 @@ def unknown(
 
     Example: kanrengo papers unknown --top 200 --format csv > unknown.csv
     """
-    columns = (
-        "phrase",
-        "count",
-        "guess",
-        "confidence",
-        "tag",
-        *(("paper", "start") if each else ()),
-        "example",
-    )
+    place = ("paper", "start") if each else ()
+    columns = ("phrase", "count", "guess", "confidence", "tag", *place, "example")
     with options.opened(db) as kb:
         print_rows(kb.papers.unknown(each=each, top=top), output, columns)
 
@@ -183,6 +174,5 @@ def _print_papers(papers: Iterable[ParsedPaper], output: Format) -> None:
 def _phrase_rows(paper: ParsedPaper) -> Iterator[dict[str, object]]:
     for position, sentence in enumerate(paper.sentences):
         for phrase in sentence.phrases:
-            yield {"name": paper.name, "sentence": position} | {
-                key: getattr(phrase, key) for key in CSV_COLUMNS[2:]
-            }
+            cells = {key: getattr(phrase, key) for key in CSV_COLUMNS[2:]}
+            yield {"name": paper.name, "sentence": position, **cells}

@@ -1,4 +1,4 @@
-"""The temperatures, times, atmospheres and other settings that a sentence states."""
+"""The temperatures, times and other measured settings that a sentence states."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,37 +29,8 @@ _OTHER_BEFORE = re.compile(
 _OTHER_AFTER = re.compile(
     r"\.c\.c|\s(?:higher|lower|above|below|later|earlier|prior|intervals|increments|steps)\b"
 )
-_BOUNDS = (
-    (re.compile(r"(?:above|exceeding|at least|(?:higher|longer|more|greater) than) $"), "high"),
-    (re.compile(r"(?:below|at most|(?<=for )up to|(?:lower|shorter|less) than) $"), "low"),
-)
-_GAS = (
-    r"(?:[Aa]rgon|[Nn]itrogen|[Hh]ydrogen|[Oo]xygen|[Hh]elium|[Aa]ir|[Ss]team|[Aa]mmonia|[Mm]ethane"
-    r"|[Vv]acuum|vacuo"
-    r"|Ar|[NHO][2₂]|He|CO[2₂]?|NH[3₃]|CH[4₄]|C2H[24]|H2S|SF6|carbon (?:di|mon)oxide|forming gas)"
-)
-_SUBSCRIPTS = str.maketrans("₂₃₄", "234")
-_SHARE = r"(?:\d[\d.]*\s?(?:vol|wt|mol)?\.?\s?%\s?)?"
-_ATMOSPHERE = re.compile(
-    rf"(?<![\w/-])(?:{_SHARE}{_GAS}(?:\s?(?:[/+:–-]|and|or|in)\s?{_SHARE}{_GAS}){{0,3}}(?![\w/])(?![‐–-](?!filled|purged))"
-    r"|(?:inert|reducing|oxidi[sz]ing|protective|ambient) (?:atmosphere|gas|environment)\b|reduced pressure)"
-)
-_LEADS_TO_GAS = re.compile(
-    r"\b(?:[Ii]n|[Uu]nder|with|inside)\s(?:(?:an?|the|of|by|flow(?:ing)?|stream|atmosphere|protection"
-    r"|presence|pure|dry"
-    r"|high(?:ly)?|ultra|purity|static|dynamic|open|still|ambient|gas(?:eous)?|mix(?:ed|ture)|continuous"
-    r"|constant|inert"
-    r"|protective|reducing|[\w-]+ed|[a-z]+(?:ic|ive|nt)|\d\S*(?:\s\S+)?)[\s-]){0,6}$"
-)
-_AFTER_GAS = frozenset(
-    "atmosphere atmospheres flow gas gases stream environment oven furnace "  # noqa: SIM905
-    "condition conditions protection purge "
-    "mixture ambient chamber drying tube induction flux blanket glove glovebox pressure arc freeze".split()
-)
-_MEDIUM = re.compile(
-    r"\b(?:in|into|with|by)\s(?:an?\s|the\s)?((?:(?:cold|hot|iced?|warm|boiling|molten)[\s-])?"
-    r"(?:water|oil|brine|salt bath|ice bath|liquid nitrogen))\b"
-)
+_AT_LEAST = re.compile(r"(?:above|exceeding|at least|(?:higher|longer|more|greater) than) $")
+_AT_MOST = re.compile(r"(?:below|at most|(?<=for )up to|(?:lower|shorter|less) than) $")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +53,7 @@ class Condition:
     values: tuple[Value, ...]
 
 
-def find_conditions(sentence: Sentence) -> list[Condition]:
+def measured_conditions(sentence: Sentence) -> list[Condition]:
     found: list[Condition] = []
     for condition in _quantities(sentence) if _MAY_STATE.search(sentence.text) else ():
         joined = _joined(found[-1], condition, sentence) if found else None
@@ -90,15 +61,7 @@ def find_conditions(sentence: Sentence) -> list[Condition]:
             found[-1] = joined
         else:
             found.append(condition)
-    return sorted([*found, *_surroundings(sentence)], key=lambda condition: condition.first)
-
-
-def gases_of(atmosphere: str) -> list[str]:
-    """The names in an atmosphere, as the thesaurus spells them."""
-    names = re.findall(_GAS, atmosphere) or [" ".join(atmosphere.split())] * bool(atmosphere)
-    return [
-        name.lower() if len(name) > 2 and name.istitle() else name.translate(_SUBSCRIPTS) for name in names
-    ]
+    return found
 
 
 def _quantities(sentence: Sentence) -> Iterator[Condition]:
@@ -165,18 +128,18 @@ def _listed(condition: Condition, words: Sequence[Word]) -> Condition:
 
 
 def _bounded(condition: Condition, sentence: Sentence) -> Condition:
+    """With the "between", "above" or "less than" that comes before it."""
     value = condition.values[0]
     before = sentence.text[max(value.start - 14, 0) : value.start]
     if before.endswith("between ") and " and " in value.text:
         return replace(condition, values=(replace(value, text=f"between {value.text}"),))
-    for pattern, open_end in _BOUNDS:
-        if (found := pattern.search(before)) and value.quantity and len(condition.values) == 1:
-            quantity = (
-                replace(value.quantity, low=None) if open_end == "low" else replace(value.quantity, high=None)
-            )
-            bounded = replace(value, text=found[0] + value.text, quantity=quantity)
-            return replace(condition, first=condition.first - found[0].count(" "), values=(bounded,))
-    return condition
+    at_least = _AT_LEAST.search(before)
+    bound = at_least or _AT_MOST.search(before)
+    if not bound or not value.quantity or len(condition.values) > 1:
+        return condition
+    quantity = replace(value.quantity, high=None) if at_least else replace(value.quantity, low=None)
+    bounded = replace(value, text=bound[0] + value.text, quantity=quantity)
+    return replace(condition, first=condition.first - bound[0].count(" "), values=(bounded,))
 
 
 def _joined(earlier: Condition, later: Condition, sentence: Sentence) -> Condition | None:
@@ -204,27 +167,3 @@ def _joined(earlier: Condition, later: Condition, sentence: Sentence) -> Conditi
     if between and _JOINS.issuperset(between):
         return Condition(earlier.kind, earlier.first, later.last, earlier.values + later.values)
     return None
-
-
-def _surroundings(sentence: Sentence) -> Iterator[Condition]:
-    text, words = sentence.text, sentence.words
-    for match in _ATMOSPHERE.finditer(text):
-        before = text[max(match.start() - 80, 0) : match.start()]
-        first, last = _places(words, *match.span())
-        after = words[last + 1] if last + 1 < len(words) else None
-        is_modifier = (
-            after and after.pos.startswith("NN") and after.kind != MEASURE and after.text not in _AFTER_GAS
-        )
-        lead = _LEADS_TO_GAS.search(before)
-        if lead and "liquid" not in lead[0] and (not is_modifier or words[last].end > match.end()):
-            names = re.split(
-                " or | and " if "respectively" in text else " or ", match[0].replace("vacuo", "vacuum")
-            )
-            yield Condition(ATMOSPHERE, first, last, tuple(Value(name, *match.span()) for name in names))
-    for match in _MEDIUM.finditer(text):
-        yield Condition(MEDIUM, *_places(words, *match.span(1)), (Value(match[1], *match.span(1)),))
-
-
-def _places(words: Sequence[Word], start: int, end: int) -> tuple[int, int]:
-    inside = [place for place, word in enumerate(words) if word.end > start and word.start < end] or [0]
-    return inside[0], inside[-1]

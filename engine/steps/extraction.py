@@ -7,19 +7,21 @@ from itertools import groupby
 
 from kanrengo.engine.papers.structure import ParsedPaper, Sentence
 from kanrengo.engine.papers.tags import EVENT, UNKNOWN
-from kanrengo.engine.steps.conditions import ATMOSPHERE, MEDIUM, TEMPERATURE, TIME, Value, find_conditions
-from kanrengo.engine.steps.events import GERUND, NOUN, Event, attach, find_events
+from kanrengo.engine.steps.attachment import attach
+from kanrengo.engine.steps.conditions import ATMOSPHERE, MEDIUM, TEMPERATURE, TIME, Value, measured_conditions
+from kanrengo.engine.steps.events import GERUND, NOUN, Event, find_events
 from kanrengo.engine.steps.hierarchy import Hierarchy
+from kanrengo.engine.steps.kinds import kind_of
 from kanrengo.engine.steps.lists import combinations, is_respective, share_out
 from kanrengo.engine.steps.materials import together
 from kanrengo.engine.steps.patients import patients
 from kanrengo.engine.steps.referents import Referents
 from kanrengo.engine.steps.sections import BACKGROUND, FINDINGS, METHODS, paper_parts
-from kanrengo.engine.steps.standing import standing
 from kanrengo.engine.steps.step import MENTION, PROCESS, FoundStep, Material
+from kanrengo.engine.steps.surroundings import surroundings
 from kanrengo.engine.steps.vocabulary import COMBINING, COOLING, HOLDING, INGREDIENT_EVENTS
 
-_IN_THE_VERB = re.compile(r"(?i)(air|vacuum)[\s‐-]")
+_IN_THE_VERB = re.compile(r"(?i)(air|vacuum)[\s‐-]")  # the atmosphere of "air cooled"
 _SAME_TEMPERATURE = re.compile(r"[^,]{0,60}?at (?:this|that|the same) temperature")
 
 
@@ -27,16 +29,14 @@ def find_steps(paper: ParsedPaper, hierarchy: Hierarchy) -> list[FoundStep]:
     referents = Referents(paper, hierarchy)
     parts = paper_parts(paper)
     steps: list[FoundStep] = []
-    for position, sentence in enumerate(paper.sentences):
+    for position, (sentence, part) in enumerate(zip(paper.sentences, parts, strict=True)):
         events = find_events(sentence)
         if events:
-            attach(find_conditions(sentence), events, sentence.words)
+            attach([*measured_conditions(sentence), *surroundings(sentence)], events, sentence.words)
             share_out(events, sentence.words)
-        kinds = {
-            event: kind for event in events if (kind := standing(event, sentence, hierarchy, parts[position]))
-        }
-        is_own = parts[position] != BACKGROUND
-        referents.enter(sentence, min((event.first for event in kinds), default=None), is_own=is_own)
+        kinds = {event: kind for event in events if (kind := kind_of(event, sentence, hierarchy, part))}
+        first_step = min((event.first for event in kinds), default=None)
+        referents.enter(sentence, first_step, is_own=part != BACKGROUND)
         for event, kind in kinds.items():
             phrases = patients(event, events, sentence)
             is_bare = all(each.kind not in (TEMPERATURE, TIME) for each in event.conditions)
@@ -54,20 +54,18 @@ def find_steps(paper: ParsedPaper, hierarchy: Hierarchy) -> list[FoundStep]:
 def _process(event: Event, events: Sequence[Event], sentence: Sentence, hierarchy: Hierarchy) -> str | None:
     """The thesaurus's term. "Heated to 700 °C for 1 h for annealing" is an annealing."""
     concept = event.phrase.concept
-    if hierarchy.above(concept) & {"heating", "treating", *HOLDING} and event.conditions:
+    above = hierarchy.above(concept)
+    is_specific = "heat treating" in above and hierarchy.preferred(concept or "") != "heat treating"
+    if event.conditions and above & {"heating", "treating", *HOLDING} and not is_specific:
         end = event.conditions[-1].last
         purposes = (
             each.phrase.concept
             for each in events
             if end < each.first <= end + 3 and each.form in (NOUN, GERUND) and not each.conditions
             if sentence.words[end + 1].text in ("for", "(")
-            and "heat treating" in hierarchy.above(each.phrase.concept)
+            if "heat treating" in hierarchy.above(each.phrase.concept)
         )
-        if (
-            "heat treating" not in hierarchy.above(concept)
-            or hierarchy.preferred(concept or "") == "heat treating"
-        ):
-            concept = next(purposes, concept)
+        concept = next(purposes, concept)
     return concept and hierarchy.preferred(concept)
 
 
@@ -93,21 +91,25 @@ def _rows(
     governed = [
         each.tag for each in sentence.phrases if each.governor_index == event.place and each.category != EVENT
     ]
-    implied = _IN_THE_VERB.match(phrase.text)
+    implied = found[1].lower() if (found := _IN_THE_VERB.match(phrase.text)) else None
     for row in combinations(event.conditions, materials, respectively=respectively):
-        tags = {phrase.tag, *governed, *([row.material.tag] if row.material else [])}
+        tags = {phrase.tag, *governed}
+        if row.material:
+            tags.add(row.material.tag)
+        if row.temperature or row.time:
+            tags.add("CDT")
         yield FoundStep(
-            position,
-            event.place,
-            phrase,
-            process,
-            kind,
-            row.material,
-            row.temperature,
-            row.time,
-            row.atmosphere.text if row.atmosphere else implied[1].lower() if implied else None,
-            others,
-            tuple(sorted((tags | ({"CDT"} if row.temperature or row.time else set())) - {UNKNOWN})),
+            sentence=position,
+            phrase=event.place,
+            event=phrase,
+            process=process,
+            kind=kind,
+            material=row.material,
+            temperature=row.temperature,
+            time=row.time,
+            atmosphere=row.atmosphere.text if row.atmosphere else implied,
+            others=others,
+            tags=tuple(sorted(tags - {UNKNOWN})),
         )
 
 
@@ -119,23 +121,25 @@ def _with_held_temperatures(
     for event, group in groupby(steps, key=lambda step: step.event):
         rows = list(group)
         is_hold = hierarchy.above(event.concept) & HOLDING or event.text in ("retained", "left")
-        is_back = is_hold or _SAME_TEMPERATURE.match(paper.text, event.end)
+        refers_back = is_hold or _SAME_TEMPERATURE.match(paper.text, event.end)
         for step in rows:
-            reached: dict[Value, None] = {
-                each.temperature: None
-                for each in before
-                if each.temperature and not each.time and each.sentence >= step.sentence - 1
-                if _is_same(each.material, step.material)
-            }
-            if is_back and step.time and not step.temperature and reached:
+            lacks_temperature = refers_back and step.time and not step.temperature
+            if lacks_temperature and (reached := _temperatures_reached(before, step)):
                 yield from (replace(step, temperature=value, temperature_inferred=True) for value in reached)
             else:
                 yield step
         before = rows
 
 
-def _is_same(one: Material | None, other: Material | None) -> bool:
-    return one is None or other is None or one.text == other.text
+def _temperatures_reached(before: Sequence[FoundStep], step: FoundStep) -> list[Value]:
+    """Those that the step's material was just brought to, without a time of their own."""
+    reached = (
+        each.temperature
+        for each in before
+        if each.temperature and not each.time and each.sentence >= step.sentence - 1
+        if not each.material or not step.material or each.material.text == step.material.text
+    )
+    return list(dict.fromkeys(reached))
 
 
 def _without_repeats(steps: list[FoundStep], parts: Sequence[str | None]) -> list[FoundStep]:

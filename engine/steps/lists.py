@@ -1,6 +1,6 @@
 """An event with lists of materials, temperatures and times, as one combination for each row."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise, product
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from kanrengo.engine.steps.step import Material
 
 MOST_ROWS = 200  # for one event
 
+_COLUMNS = (TEMPERATURE, TIME, ATMOSPHERE)
 _VAGUE = ("atmosphere", "gas", "environment")
 
 
@@ -55,7 +56,7 @@ def combinations(
     is_paired = respectively and len(stages) == len(materials)
     for place, stage in enumerate(stages):
         lists: list[Sequence[Any]] = [[materials[place]] if is_paired else materials or [None]]
-        lists += [stage.get(kind, (None,)) for kind in (TEMPERATURE, TIME, ATMOSPHERE)]
+        lists += [stage.get(kind, (None,)) for kind in _COLUMNS]
         rows += islice(_combined(lists, respectively), MOST_ROWS)
     distinct = {
         (row.material, *(value and (value.quantity, value.text) for value in row[1:])): row for row in rows
@@ -63,7 +64,7 @@ def combinations(
     return list(distinct.values())[:MOST_ROWS]
 
 
-def _combined(lists: Sequence[Sequence[Any]], respectively: bool) -> Any:
+def _combined(lists: Sequence[Sequence[Any]], respectively: bool) -> Iterator[Combination]:
     size = max(map(len, lists[1:]))
     paired = [respectively and len(items) == size for items in lists]
     for item in range(size if respectively else 1):
@@ -77,17 +78,15 @@ def _stages(conditions: Sequence[Condition]) -> list[dict[str, tuple[Value, ...]
     """A kind that comes again begins a stage, as in "at 500 °C for 2 h and at 800 °C for 4 h"."""
     stages: list[dict[str, tuple[Value, ...]]] = [{}]
     for condition in conditions:
-        if condition.kind not in (TEMPERATURE, TIME, ATMOSPHERE):
+        if condition.kind not in _COLUMNS:
             continue
         # "An inert atmosphere of argon" is one.
-        is_refined = condition.kind == ATMOSPHERE and stages[-1].get(ATMOSPHERE, condition.values)[
-            0
-        ].text.endswith(_VAGUE)
-        if condition.kind in stages[-1] and not is_refined:
+        earlier = stages[-1].get(condition.kind)
+        if earlier and not (condition.kind == ATMOSPHERE and earlier[0].text.endswith(_VAGUE)):
             stages.append({})
         stages[-1][condition.kind] = condition.values
     # What is said only once, before or after all stages, holds for each of them.
-    for kind in (TEMPERATURE, TIME, ATMOSPHERE):
+    for kind in _COLUMNS:
         having = [place for place, stage in enumerate(stages) if kind in stage]
         if len(having) == 1 and (kind != TIME or len(stages[0]) == 1 < len(stages[-1])):
             for stage in stages:

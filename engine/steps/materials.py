@@ -27,7 +27,8 @@ def material_of(
     entities = [each for each in (phrase, *inner) if each.category == ENTITY]
     named = [each for each in entities if _is_named(each, sentence.words[each.head], hierarchy)]
     words = [word for word in sentence.words if phrase.start <= sentence.start + word.start < phrase.end]
-    words += _label_after(words[-1], sentence) if not named else []
+    if not named:
+        words += _label_after(words[-1], sentence)
     # The SEM of "SEM samples" is no name.
     explained = {sentence.words[each.head] for each in (phrase, *inner) if _is_no_material(each)}
     codes = [word for word in words if _is_code(word) and word not in explained]
@@ -62,9 +63,8 @@ def _precision(phrase: Phrase, named: Sequence[Phrase], codes: Sequence[Word], h
     is_object = OBJECTS.intersection(re.sub("ies$", "y", name).removesuffix("s") for name in names)
     if phrase.category != ENTITY and (_is_no_material(phrase) or phrase.source == "general"):
         return OBJECT if is_object and phrase.category != EVENT else NO_THING
-    if codes or any(
-        hierarchy.preferred(each.concept or "") not in FAMILIES or each.source == "rule" for each in named
-    ):
+    beyond_family = (hierarchy.preferred(each.concept or "") not in FAMILIES for each in named)
+    if codes or any(beyond_family) or any(each.source == "rule" for each in named):
         return NAMED
     if named:
         return FAMILY
@@ -78,19 +78,11 @@ def _is_no_material(phrase: Phrase) -> bool:
 
 def _label_after(last: Word, sentence: Sentence) -> list[Word]:
     """The brackets of "the product (PI-2)"."""
-    aside = (
-        [word for word in sentence.words if word.start >= last.end][:3]
-        if sentence.text.startswith(" (", last.end)
-        else []
-    )
-    return (
-        aside
-        if len(aside) == 3
-        and aside[2].text == ")"
-        and aside[1].kind in (WORD, FORMULA)
-        and _is_code(aside[1])
-        else []
-    )
+    if not sentence.text.startswith(" (", last.end):
+        return []
+    aside = [word for word in sentence.words if word.start >= last.end][:3]
+    is_one_word = len(aside) == 3 and aside[1].kind in (WORD, FORMULA) and aside[2].text == ")"
+    return aside if is_one_word and _is_code(aside[1]) else []
 
 
 def _is_code(word: Word) -> bool:

@@ -5,6 +5,7 @@ A general parser often misreads a list of chemicals, so a subject is read from t
 
 from collections.abc import Iterator, Sequence
 
+from kanrengo.engine.papers.spans import LONGEST_PHRASE
 from kanrengo.engine.papers.structure import Phrase, Sentence
 from kanrengo.engine.papers.tags import ENTITY
 from kanrengo.engine.papers.words import Word
@@ -24,7 +25,9 @@ def patients(event: Event, events: Sequence[Event], sentence: Sentence) -> list[
         return _subject(event.auxiliary, sentence, nouns)
     if event.form == PARTICIPLE and (before := _noun_before(event.first, words, nouns)):
         return [before]
-    after = event.last + 1 + (event.last + 1 < len(words) and words[event.last + 1].text == "of")
+    after = event.last + 1
+    if after < len(words) and words[after].text == "of":
+        after += 1
     own = list(_items(outside_brackets(words, after, len(words)), sentence, nouns, is_object=True))
     if any(each.category == ENTITY for each in own):
         return own
@@ -79,22 +82,20 @@ def _last_clause(places: list[int], words: Sequence[Word]) -> list[int]:
     opener = words[places[start]]
     rest = places[start + bool(ends) :]
     texts = [words[place].text for place in rest]
-    if ends and not _opens_clause(
-        words, places[start]
-    ):  # after another verb, a comma or "and" begins the clause
-        cuts = [at for at, text in enumerate(texts) if text in _SEPARATORS]
-        strong = [
-            at for at in cuts if texts[at] == "," and texts[at + 1 : at + 2] in (["and"], ["the"], ["while"])
-        ]
-        return rest[(strong or cuts or [-1])[-1] + 1 :]
-    is_fronted = opener.pos in ("IN", "TO", "RB", "VBG", "VBN", "WRB") or opener.text in (
-        "Next",
-        "First",
-        "Last",
-    )
-    return (
-        rest[texts.index(",") + 1 :] if is_fronted and "," in texts and not _is_plain(opener, texts) else rest
-    )
+    if ends and not _opens_clause(words, places[start]):
+        return rest[_after_verb(texts) :]
+    is_adverbial = opener.pos in ("IN", "TO", "RB", "VBG", "VBN", "WRB")
+    is_fronted = is_adverbial or opener.text in ("Next", "First", "Last")
+    if is_fronted and "," in texts and not _begins_list(opener, texts):
+        return rest[texts.index(",") + 1 :]
+    return rest
+
+
+def _after_verb(texts: Sequence[str]) -> int:
+    """Where a new clause begins in the words after another verb: at a comma or "and"."""
+    cuts = [at for at, text in enumerate(texts) if text in _SEPARATORS]
+    strong = [at for at in cuts if " ".join(texts[at : at + 2]) in (", and", ", the", ", while")]
+    return max(strong or cuts, default=-1) + 1
 
 
 def _opens_clause(words: Sequence[Word], place: int) -> bool:
@@ -102,7 +103,7 @@ def _opens_clause(words: Sequence[Word], place: int) -> bool:
     return text in CLAUSE_OPENERS or (text in ("after", "before") and words[place + 1].text == "the")
 
 
-def _is_plain(opener: Word, texts: Sequence[str]) -> bool:
+def _begins_list(opener: Word, texts: Sequence[str]) -> bool:
     """In "then A, B and C were mixed" the first comma belongs to the list."""
     return opener.text.lower() in ("then", "when", "where", "which") and texts[0] != ","
 
@@ -118,11 +119,12 @@ def _goes_on(after_comma: Sequence[Word]) -> bool:
 def _items(
     places: Sequence[int], sentence: Sentence, nouns: dict[int, Phrase], *, is_object: bool
 ) -> Iterator[Phrase]:
+    """The nouns of a list. A preposition or verb ends an object, and in a subject it begins an aside."""
     words = sentence.words
     inside = {
         place
         for place in places
-        for head in range(place, min(place + 12, len(words)))
+        for head in range(place, min(place + LONGEST_PHRASE, len(words)))
         if head in nouns and nouns[head].start <= sentence.start + words[place].start
     }
     is_aside = has_noun = False

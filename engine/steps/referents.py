@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kanrengo.engine.papers.spelling import verb_form
@@ -32,10 +32,7 @@ class Referents:
     def __init__(self, paper: ParsedPaper, hierarchy: Hierarchy) -> None:
         self._paper, self._hierarchy = paper, hierarchy
         self._uses = Counter(word.text for sentence in paper.sentences for word in sentence.words)
-        title = self._named(paper.sentences[0]) if paper.title and paper.sentences else ()
-        in_title = [
-            material for phrase, material in title if phrase.category == ENTITY and not phrase.inferred
-        ]
+        in_title = self._stated_in(paper.sentences[0]) if paper.title and paper.sentences else []
         alloys = [material for material in in_title if material.tag == "ALY"]
         self._is_about_alloy = bool(alloys)
         self._subject = next(iter(alloys or in_title), None)
@@ -44,7 +41,7 @@ class Referents:
         self._is_mixture = False
         self._alloys = alloys[:1]
         self._previous: Sentence | None = None
-        self._taken: dict[Phrase, bool] = {}
+        self._is_blend: dict[Phrase, bool] = {}  # for each subject that was resolved
 
     def enter(self, sentence: Sentence, first_step: int | None, *, is_own: bool) -> None:
         """Call for each sentence, before `resolve`. `first_step` is the word where its first step begins."""
@@ -71,21 +68,14 @@ class Referents:
             return self._labelled(own[0], labels[1], re.findall(r"[A-Z\d]+", labels[2]))
         stated = [each for each in own if each.precision == NAMED][:LONGEST_LIST]
         if phrases and stated:
-            is_blend = is_ingredient or sentence.words[phrases[0].head].text.lower() in BLENDS
-            if phrases[0] not in self._taken:  # "was added and stirred" has one subject
-                self._taken[phrases[0]] = is_blend
+            subject, head = phrases[0], sentence.words[phrases[0].head].text
+            if subject not in self._is_blend:  # "was added and stirred" has one subject
+                self._is_blend[subject] = is_ingredient or head.lower() in BLENDS
                 joins = len(own) > len(stated) or bool(_INTO_IT.search(sentence.text))
-                self._take(
-                    stated,
-                    is_ingredient,
-                    joins_current=joins and sentence.words[phrases[0].head].text not in BLENDS,
-                )
-                self._is_mixture |= is_blend and self._current == stated
-            return (
-                [together(stated)]
-                if self._taken[phrases[0]] and "respectively" not in sentence.text
-                else stated
-            )
+                self._take(stated, is_ingredient=is_ingredient, joins_current=joins and head not in BLENDS)
+                self._is_mixture |= self._is_blend[subject] and self._current == stated
+            is_one = self._is_blend[subject] and "respectively" not in sentence.text
+            return [together(stated)] if is_one else stated
         for material in own:
             if material.precision == FAMILY:
                 known = self._of_family(material, sentence)
@@ -102,17 +92,23 @@ class Referents:
     def is_thing(self, phrase: Phrase, sentence: Sentence) -> bool:
         return phrase.tag == "CON" or self._material(phrase, sentence).precision != NO_THING
 
+    def _stated_in(self, title: Sentence) -> list[Material]:
+        sure = [each for each in title.phrases if each.category == ENTITY and not each.inferred]
+        return [material for _, material in self._named(title, sure)]
+
     def _labelled(self, material: Material, noun: str, labels: Sequence[str]) -> list[Material]:
         """As in "samples A, B and C", which are of the current material and no boron or carbon."""
         concepts = material.concepts[:1] + tuple(name for each in self._current[:1] for name in each.concepts)
         return [replace(material, text=f"{noun} {label}", concepts=concepts) for label in labels]
 
-    def _take(self, stated: list[Material], is_ingredient: bool, *, joins_current: bool = False) -> None:
+    def _take(
+        self, stated: list[Material], *, is_ingredient: bool = False, joins_current: bool = False
+    ) -> None:
+        """Make these the current materials, or as ingredients a part of them."""
         alloys = [each for each in stated if each.tag == "ALY"]
         self._alloys = [*alloys, *(each for each in self._alloys if each not in alloys)][:LONGEST_LIST]
-        if (self._is_about_alloy and not alloys) or (
-            self._current and all(each.tag == "SOU" for each in stated)
-        ):
+        is_auxiliary = self._current and all(each.tag == "SOU" for each in stated)
+        if is_auxiliary or (self._is_about_alloy and not alloys):
             return
         if not is_ingredient:
             self._current, self._is_mixture = stated, False
@@ -122,9 +118,8 @@ class Referents:
 
     def _of_family(self, material: Material, sentence: Sentence) -> Material | None:
         """Which steel "the steel" is."""
-        if not self._is_about_alloy and not re.search(
-            rf"(?i)\b(?:the|this|these) (?:\S+ )?{re.escape(material.text)}", sentence.text
-        ):
+        definite = rf"(?i)\b(?:the|this|these) (?:\S+ )?{re.escape(material.text)}"
+        if not self._is_about_alloy and not re.search(definite, sentence.text):
             return None
         families = {self._hierarchy.preferred(concept) for concept in material.concepts} & FAMILIES
         for known in self._alloys:
@@ -134,13 +129,12 @@ class Referents:
         return None
 
     def _note(self, sentence: Sentence, places: range, *, products_only: bool = False) -> None:
+        """Follow a product or a new topic that is named among these words."""
         is_short = len(self._paper.sentences) <= SHORT_TEXT
-        named = list(
-            self._named(
-                sentence, lambda phrase: phrase.head in places and _may_count(phrase, sentence, is_short)
-            )
-        )
-        named = [(phrase, each) for phrase, each in named if each.precision == NAMED or not self._alloys]
+        phrases = [p for p in sentence.phrases if p.head in places and _may_count(p, sentence, is_short)]
+        named = self._named(sentence, phrases)
+        if self._alloys:
+            named = [(phrase, each) for phrase, each in named if each.precision == NAMED]
         if self._is_about_alloy:
             named = [
                 (phrase, each) for phrase, each in named if each.tag == "ALY" and not _PHASE.match(each.text)
@@ -152,27 +146,21 @@ class Referents:
             if (is_short or self._is_recurrent(each)) and _is_topic(phrase, each, sentence, is_short)
         ]
         if products:
-            self._take(products[:1], is_ingredient=False)
+            self._take(products[:1])
             self._is_product = True
         elif topics and not products_only and not self._is_product and not self._is_mixture:
-            self._take([next((each for each in topics if each.tag == "ALY"), topics[0])], is_ingredient=False)
+            self._take([next((each for each in topics if each.tag == "ALY"), topics[0])])
 
     def _is_recurrent(self, material: Material) -> bool:
         return all(self._uses[word] != 1 for word in material.text.split() if not word.islower())
 
-    def _named(
-        self, sentence: Sentence, is_wanted: Callable[[Phrase], bool] = bool
-    ) -> Iterator[tuple[Phrase, Material]]:
-        nouns = [each for each in sentence.phrases if each.within is None and each.kind == "noun"]
+    def _named(self, sentence: Sentence, phrases: Sequence[Phrase]) -> list[tuple[Phrase, Material]]:
+        """Those of the phrases that name a material or its family, outside brackets."""
+        nouns = [each for each in phrases if each.within is None and each.kind == "noun"]
         nouns = [each for each in nouns if (each.category == ENTITY and each.tag != "SOU") or each.inferred]
-        nouns = list(filter(is_wanted, nouns))
         free = set(outside_brackets(sentence.words, 0, len(sentence.words))) if nouns else set()
-        for phrase in nouns:
-            if phrase.head in free and (material := self._material(phrase, sentence)).precision in (
-                NAMED,
-                FAMILY,
-            ):
-                yield phrase, material
+        pairs = ((each, self._material(each, sentence)) for each in nouns if each.head in free)
+        return [(phrase, material) for phrase, material in pairs if material.precision in (NAMED, FAMILY)]
 
     def _material(self, phrase: Phrase, sentence: Sentence) -> Material:
         return material_of(phrase, sentence, self._hierarchy, self._paper.abbreviations)

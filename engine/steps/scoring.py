@@ -15,13 +15,12 @@ from kanrengo.engine.steps.step import PROCESS, FoundStep
 # The gold has one type for all units. These sort it without our own reader, whose gaps must count as misses.
 _GOLD_KINDS = {
     TEMPERATURE: re.compile(
-        r"[\d.\s]*(?:(?:deg|[°º◦o])\s?[CF]?|[CK℃]|degrees?.*)|(?i:.*(?:room|ambient)[\s-]temperature.*"
-        r"|r\.?t\.?)"
+        r"[\d.\s]*(?:(?:deg|[°º◦o])\s?[CF]?|[CK℃]|degrees?.*)"
+        r"|(?i:.*(?:room|ambient)[\s-]temperature.*|r\.?t\.?)"
     ),
     TIME: re.compile(
         r"(?i)(?:[\w.]+[\s-]?)??(?:\ban? )?(?<![a-z])(?:h|hs|hrs?|hours?|mins?|minutes?|s|secs?|seconds?"
-        r"|d|days?|weeks?"
-        r"|months?|years?)\.?|.*night"
+        r"|d|days?|weeks?|months?|years?)\.?|.*night"
     ),
 }
 _VAGUE = re.compile(r"(?i)several|few|tens|some|many")
@@ -62,7 +61,7 @@ def found_pairs(steps: Sequence[FoundStep], paper: ParsedPaper) -> set[Pair]:
     return {Pair(kind, event, (start, end)) for (kind, event, end), start in starts.items()}
 
 
-def matches(one: Pair, other: Pair) -> bool:
+def _matches(one: Pair, other: Pair) -> bool:
     spans = ((one.event, other.event), (one.condition, other.condition))
     return one.kind == other.kind and all(a[0] < b[1] and b[0] < a[1] for a, b in spans)
 
@@ -73,7 +72,7 @@ def tally(found: set[Pair], gold: set[Pair]) -> list[int]:
     for kind in _GOLD_KINDS:
         for these, those in ((found, gold), (gold, found)):
             own = [pair for pair in these if pair.kind == kind]
-            counts += [sum(any(matches(pair, other) for other in those) for pair in own), len(own)]
+            counts += [sum(any(_matches(pair, other) for other in those) for pair in own), len(own)]
     return counts
 
 

@@ -59,24 +59,28 @@ def concepts_named(text: str, names: Iterable[str], *, is_event: bool = False) -
 
 def read_range(text: str) -> Range:
     """Either end may be left out, and a quantity as papers write it will do too."""
-    if ".." not in text:
-        low, high, unit = _ends(text, text.strip(), "")
-    else:
-        first, _, second = (end.strip() for end in re.sub(r"\.{3}", "..", text).partition(".."))
-        shared = found[2] if (found := _NUMBER_AND_UNIT.fullmatch(second)) else second
-        if not found and not read_quantity(second):
-            second = ""
-        shared = shared or (found[2] if (found := _NUMBER_AND_UNIT.fullmatch(first)) else "")
-        if not first and not second:
-            raise UsageError(f"The range {text!r} has no number. Write it {_EXAMPLE}.")
-        ends = [_ends(text, end, shared) for end in (first, second) if end]
-        low, high, unit = ends[0][0] if first else None, ends[-1][1] if second else None, ends[0][2]
-        if unit != ends[-1][2]:
-            raise UsageError(f"The range {text!r} runs from a {KINDS[unit]} to a {KINDS[ends[-1][2]]}.")
+    low, high, unit = _from_to(text) if ".." in text else _ends(text, text.strip(), "")
     result = Range(unit, -math.inf if low is None else low, math.inf if high is None else high)
     if result.low > result.high:
         raise UsageError(f"The range {text!r} ends before it begins.")
     return result
+
+
+def _from_to(text: str) -> tuple[float | None, float | None, str]:
+    """An end without a unit takes the other's. In "2.. h" the second end is only a unit."""
+    first, _, second = (end.strip() for end in text.replace("...", "..").partition(".."))
+    shared = found[2] if (found := _NUMBER_AND_UNIT.fullmatch(second)) else second
+    if not found and not read_quantity(second):
+        second = ""
+    if not shared and (found := _NUMBER_AND_UNIT.fullmatch(first)):
+        shared = found[2]
+    if not first and not second:
+        raise UsageError(f"The range {text!r} has no number. Write it {_EXAMPLE}.")
+    low, _, unit = _ends(text, first or second, shared)
+    _, high, last_unit = _ends(text, second or first, shared)
+    if unit != last_unit:
+        raise UsageError(f"The range {text!r} runs from a {KINDS[unit]} to a {KINDS[last_unit]}.")
+    return low if first else None, high if second else None, unit
 
 
 def _ends(text: str, end: str, shared_unit: str) -> tuple[float | None, float | None, str]:

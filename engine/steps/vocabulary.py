@@ -41,7 +41,12 @@ MAKING_VERBS = _words(
     """prepare synthesize synthesise obtain produce fabricate yield give afford get form synthesis
     preparation fabrication"""
 )
-CLAUSE_OPENERS = _words("; : then when where which while whereas  until because that once although if")
+CLAUSE_OPENERS = _words("; : then when where which while whereas until because that once although if")
+# A gas before any other noun is no atmosphere.
+AFTER_GAS = _words(
+    """atmosphere atmospheres flow gas gases stream environment oven furnace condition conditions protection
+    purge mixture ambient chamber drying tube induction flux blanket glove glovebox pressure arc freeze"""
+)
 
 # Concepts of the thesaurus. Each stands for all that is narrower too.
 THERMAL = _terms("heat treating, heating, cooling, drying, melting, rolling, forging, extruding, hot working")
@@ -49,6 +54,7 @@ HOLDING = _terms("holding, soaking")
 COOLING = _terms("cooling, quenching")
 INGREDIENT_EVENTS = _terms("mixing, dissolving, dispersing, adding, dripping, suspending, pouring, injecting")
 COMBINING = INGREDIENT_EVENTS | _terms("grinding, melting, stirring, reacting, encapsulating, assembling")
+INSTRUMENT_PROGRAM = _terms("heating, cooling, holding, collecting, degassing")
 # Only these concepts themselves.
 NO_STEPS = _terms(
     """action, applying, controlling, purchasing, selecting, supplying, repeating, labeling, sampling,
@@ -69,7 +75,7 @@ TESTS = _terms("cycling, charging, discharging, straining, lithiation, delithiat
 
 # A phrase made of these names no material.
 GENERIC_FAMILIES = _terms(
-    """semi-finished product, part, product, mixture, powder, sample, solution, nanomaterial"""
+    "semi-finished product, part, product, mixture, powder, sample, solution, nanomaterial"
 )
 GENERIC_CONCEPTS = _terms(
     """material, matter, substance, solid, liquid, compound, precursor, gel, film, thin film, catalyst,

@@ -1,26 +1,17 @@
-"""The term data, thesaurus and users' corrections, to and from the graph."""
+"""The term data and thesaurus, to and from the graph."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
-
-import pyarrow as pa
+from collections.abc import Sequence
 
 from kanrengo.cypher import by_key
 from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.schema.model import Edge
-from kanrengo.cypher.schema.papers import BROADER, CONCEPT, CONCEPT_TAGGED, CORRECTION, SYNONYM, TAG
+from kanrengo.cypher.schema.papers import BROADER, CONCEPT, CONCEPT_TAGGED, SYNONYM, TAG
 from kanrengo.cypher.store import Reader, Writer
-from kanrengo.engine.papers.corrections import Correction
 from kanrengo.engine.papers.spelling import form_of
-from kanrengo.engine.papers.tags import CATEGORY, TABLE, TAGS
+from kanrengo.engine.papers.tags import TABLE, TAGS
 from kanrengo.engine.papers.thesaurus import Concept
-
-
-def records(tables: Iterable[pa.Table]) -> Iterator[dict[str, Any]]:
-    for table in tables:
-        yield from table.to_pylist()
+from kanrengo.loaders.papers.records import records
 
 
 def has_tags(reader: Reader) -> bool:
@@ -35,11 +26,11 @@ def concept_keys(reader: Reader) -> dict[str, str]:
 def read_graph_concepts(reader: Reader) -> list[Concept]:
     links: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for row in records(reader.tables("papers/concept_links")):
-        if row["link"] != "tags":
-            links[row["other"]]  # a concept that is only pointed at is one too
-        elif row["other"] not in TAGS:
-            continue
-        links[row["concept"]][row["link"]].add(row["other"])
+        concept, link, other = row["concept"], row["link"], row["other"]
+        if link != "tags":
+            links.setdefault(other, defaultdict(set))  # a concept that is only pointed at is one too
+        if link != "tags" or other in TAGS:
+            links[concept][link].add(other)
     return [
         Concept(name, *(tuple(sorted(own[link])) for link in ("tags", "broader", "synonyms")))
         for name, own in sorted(links.items())
@@ -62,9 +53,8 @@ def write_concepts(writer: Writer, concepts: Sequence[Concept], source: str, *, 
             by_key.delete_edges(writer, edge, old)
         by_key.delete_nodes(writer, CONCEPT, by_key.without(old, by_key.keys_of(list(keys.values()))))
     else:
-        by_key.delete_edges(
-            writer, CONCEPT_TAGGED, by_key.keys_of([keys[each.name] for each in concepts if each.tags])
-        )
+        retagged = [keys[each.name] for each in concepts if each.tags]
+        by_key.delete_edges(writer, CONCEPT_TAGGED, by_key.keys_of(retagged))
     present = set() if replace else set(known.values())
     if new := {key: name for name, key in keys.items() if key not in present}:
         writer.put_nodes(CONCEPT, table_of(CONCEPT, key=list(new), name=list(new.values()), source=source))
@@ -77,34 +67,3 @@ def _link(writer: Writer, edge: Edge, pairs: set[tuple[str, str]]) -> None:
     if new := sorted(pairs - {(row["source"], row["target"]) for row in records(writer.edges(edge))}):
         sources, targets = zip(*new, strict=True)
         writer.add_edges(edge, table_of(edge, source=sources, target=targets))
-
-
-def read_corrections(reader: Reader) -> list[Correction]:
-    return [
-        Correction(row["name"], row["tag"], row["paper"], row["sentence"], row["begin"], row["repeat"])
-        for row in records(reader.nodes(CORRECTION))
-        if row["name"] and row["tag"] in CATEGORY
-    ]
-
-
-def corrections_table(corrections: Iterable[Correction]) -> pa.Table:
-    """A later correction of the same phrase or occurrence has the same key, and replaces the earlier."""
-    by_key = {_correction_key(each): each for each in corrections}
-    fields = {
-        "name": "phrase",
-        "tag": "tag",
-        "paper": "paper",
-        "sentence": "sentence",
-        "begin": "offset",
-        "repeat": "repeat",
-    }
-    columns = {column: [getattr(each, field) for each in by_key.values()] for column, field in fields.items()}
-    return table_of(CORRECTION, key=list(by_key), **columns)
-
-
-def _correction_key(correction: Correction) -> str:
-    form = form_of(correction.phrase)
-    if correction.paper is None:
-        return form
-    place = correction.paper, correction.sentence, correction.offset, correction.repeat
-    return f"{form}#{hashlib.sha256(repr(place).encode()).hexdigest()[:16]}"

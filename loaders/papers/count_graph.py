@@ -14,7 +14,7 @@ from kanrengo.engine.papers.counts import AFTER_ENTITY, IN_CONTEXT, Link
 from kanrengo.engine.papers.published import entropy, formula
 from kanrengo.engine.papers.tags import CATEGORY, ENTITY, EVENT, TAGS
 from kanrengo.engine.settings import Settings
-from kanrengo.loaders.papers.concept_graph import records
+from kanrengo.loaders.papers.records import records
 from kanrengo.loaders.papers.starter import COUNTS, TRAINED
 
 NUMBERS = ("frequency", "total", "words")
@@ -49,16 +49,11 @@ def write_links(writer: Writer, links: Mapping[str, Sequence[Link]], settings: S
     rows: dict[Edge, list[dict[str, object]]] = {TAG_PREDICTS: [], CUE_PREDICTS: []}
     for counts, each_set in links.items():
         for link in each_set:
-            row = link._asdict() | {
-                "target": link.tag,
-                "counts": counts,
-                "probability": formula(link, settings),
-            }
+            row = link._asdict() | {"target": link.tag, "counts": counts}
+            row["probability"] = formula(link, settings)
             if link.kind in (AFTER_ENTITY, IN_CONTEXT):
-                preposition = link.preposition if link.kind == IN_CONTEXT else None
-                rows[TAG_PREDICTS].append(
-                    row | {"source": link.parent, "preposition": preposition, "entropy": entropy(link)}
-                )
+                row["preposition"] = link.preposition if link.kind == IN_CONTEXT else None
+                rows[TAG_PREDICTS].append(row | {"source": link.parent, "entropy": entropy(link)})
             else:
                 key = f"{link.kind}:{link.parent}"
                 cues[key] = {"key": key, "name": link.parent, "kind": link.kind}

@@ -14,6 +14,7 @@ from kanrengo.loaders.inputs.files import Location, open_bytes, read_whole, show
 
 SPLITS = ("train", "dev", "test", "all")
 _WANTED = (".txt", ".ann", ".xmi", ".csv")
+_ENTITY = re.compile(r"<custom:MatSci_Entity [^>]*>")
 _ATTRIBUTE = re.compile(r'([\w:]+)="([^"]*)"')
 
 
@@ -36,10 +37,9 @@ def read_gold(path: Location, split: str = "test") -> list[GoldText]:
     if split not in SPLITS:
         raise UsageError(f"The split is one of {', '.join(SPLITS)}; not {split!r}.")
     files = dict(_files(path))
+    read = _mulms if any(name.endswith(".xmi") for name in files) else _brat
     try:
-        texts = list(
-            _mulms(files, split) if any(name.endswith(".xmi") for name in files) else _brat(files, split)
-        )
+        texts = list(read(files, split))
     except (KeyError, ValueError, IndexError) as error:
         raise InputError(f"{shown(path)} is not a whole mspt or MuLMS corpus: {error!r}.") from None
     if not texts:
@@ -51,9 +51,8 @@ def read_gold(path: Location, split: str = "test") -> list[GoldText]:
 
 def _files(path: Location) -> Iterator[tuple[str, bytes]]:
     if Path(path).is_dir():
-        yield from (
-            (file.name, file.read_bytes()) for file in Path(path).rglob("*") if file.suffix in _WANTED
-        )
+        wanted = (file for file in Path(path).rglob("*") if file.suffix in _WANTED)
+        yield from ((file.name, file.read_bytes()) for file in wanted)
         return
     try:
         with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
@@ -66,10 +65,8 @@ def _files(path: Location) -> Iterator[tuple[str, bytes]]:
 
 def _brat(files: dict[str, bytes], split: str) -> Iterator[GoldText]:
     listed = files.get(f"ner-{split}-fnames.txt")
-    names = (
-        listed.decode().split() if listed else sorted(name[:-4] for name in files if name.endswith(".ann"))
-    )
-    for name in names:
+    annotated = sorted(name.removesuffix(".ann") for name in files if name.endswith(".ann"))
+    for name in listed.decode().split() if listed else annotated:
         annotations = files[f"{name}.ann"].decode()
         fields = (line.split("\t")[1].split() for line in annotations.splitlines() if line.startswith("T"))
         mentions = [Mention(each[0], int(each[1]), int(each[-1])) for each in fields]
@@ -82,10 +79,6 @@ def _mulms(files: dict[str, bytes], split: str) -> Iterator[GoldText]:
         if split == "all" or row["set"].startswith(split):
             markup = files[f"{row['name']}.xmi"].decode()
             text = html.unescape(re.findall(r'sofaString="([^"]*)"', markup)[0])
-            entities = (
-                dict(_ATTRIBUTE.findall(tag)) for tag in re.findall(r"<custom:MatSci_Entity [^>]*>", markup)
-            )
-            mentions = [
-                Mention(each.get("value", ""), int(each["begin"]), int(each["end"])) for each in entities
-            ]
+            entities = (dict(_ATTRIBUTE.findall(element)) for element in _ENTITY.findall(markup))
+            mentions = [Mention(e.get("value", ""), int(e["begin"]), int(e["end"])) for e in entities]
             yield GoldText(row["name"], text, mentions)

@@ -21,22 +21,23 @@ FORMATS = ("bif", "net")
 OTHER = "_other"
 TRUTH = ("true", "false")
 
+# pgmpy's readers take these words for the formats' own, wherever they stand.
+_KEYWORD = re.compile(
+    r"(?i)(?=table|default|variable|probability|property|node|potential|network|states|data)\w"
+)
+
 States = dict[str, Sequence[str]]
-Table = tuple[
-    str, tuple[str, ...], npt.ArrayLike
-]  # a variable, its parents, and a row for each of its states
+# A variable, its parents, and a row for each of its states.
+Table = tuple[str, tuple[str, ...], npt.ArrayLike]
 
 
 def state_name(value: str) -> str:
     """Both formats take only letters, digits and `_` in a name. Any other character becomes its code."""
     coded = re.sub(r"[^A-Za-z0-9]", lambda match: f"_{ord(match[0]):x}_", value)
-    # pgmpy's readers take these words for the formats' own, wherever they stand.
-    coded = re.sub(
-        r"(?i)(?=table|default|variable|probability|property|node|potential|network|states|data)(\w)",
-        r"\1_",
-        coded,
-    )
-    return coded if coded[:1].isalpha() else f"_{coded}" if coded else "_none"
+    coded = _KEYWORD.sub(r"\g<0>_", coded)
+    if not coded:
+        return "_none"
+    return coded if coded[:1].isalpha() else f"_{coded}"
 
 
 def pgmpy_model(network: Network, entity: str, event: str, preposition: str, top: int = 0) -> Any:

@@ -1,7 +1,6 @@
 """Read, parse and tag files, on several cores and in order."""
 
 import os
-import re
 import signal
 from bisect import bisect_right
 from collections import deque
@@ -15,12 +14,12 @@ from kanrengo import progress
 from kanrengo.engine.papers.structure import ParsedPaper, Sentence
 from kanrengo.engine.papers.syntax import parse_text
 from kanrengo.engine.papers.tagging import Tagger
-from kanrengo.engine.text.language import detect_language
 from kanrengo.errors import InputError, KanrengoError
 from kanrengo.home import cores
 from kanrengo.loaders.inputs import limits
 from kanrengo.loaders.inputs.files import File, Location, OnError, list_files, report, shown
 from kanrengo.loaders.inputs.papers import Paper, read_paper
+from kanrengo.loaders.papers.english import check_english
 from kanrengo.loaders.papers.model import ensure_model, parser
 
 T = TypeVar("T")
@@ -28,14 +27,6 @@ T = TypeVar("T")
 FILES_PER_WORKER = 2  # fewer do not repay loading the model again
 QUEUED_PER_WORKER = 4
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
-SAMPLE = 50_000  # characters that decide the language
-
-_ENGLISH = frozenset("the of and to is are was were with for by at from that this it be then as".split())  # noqa: SIM905
-_FOREIGN = frozenset(
-    """der das und ist wurde wurden mit von bei für den eine im le les et est été une des dans pour à la de el
-    los las fue se con por una del y que il di è stato della che em foi para uma het een van werd och att är w
-    się z na jest ve bir ile dan yang""".split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True)
@@ -76,22 +67,10 @@ def parse_paper(paper: Paper, tagger: Tagger, where: str) -> ParsedPaper:
     )
 
 
-def check_english(text: str, where: str) -> None:
-    words = re.findall(r"[^\W\d_]+", text[:SAMPLE])
-    if not text.strip():
-        raise InputError(f"{where} holds no text.")
-    english, foreign = (sum(word in common for word in words) for common in (_ENGLISH, _FOREIGN))
-    latin = sum(len(word) for word in words if max(word) < "\u0400")
-    is_other_script = latin < sum(map(len, words)) / 2
-    if detect_language(text) != "en" or is_other_script or foreign > english or english < len(words) // 40:
-        raise InputError(f"{where} is not in English, and only English papers can be tagged.")
-
-
 def _placed(sentence: Sentence, paper: Paper) -> Sentence:
     place = bisect_right(paper.sections, sentence.start, key=lambda section: section[1])
-    section = (
-        paper.sections[place - 1][0] if place and sentence.start < paper.sections[place - 1][2] else None
-    )
+    name, _, end = paper.sections[place - 1] if place else (None, 0, 0)
+    section = name if sentence.start < end else None
     return replace(sentence, section=section, page=bisect_right(paper.pages, sentence.start) or None)
 
 

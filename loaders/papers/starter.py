@@ -12,21 +12,20 @@ from kanrengo.loaders.packs.starters import starter_path
 from kanrengo.loaders.papers.term_files import read_concepts
 
 FOLDER = starter_path("papers")
-TRAINED, PAPERS_OWN = COUNTS = ("trained", "paper")
+TRAINED = "trained"
+COUNTS = (TRAINED, "paper")
 
 
 @cache
 def starter_version() -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.tsv")))).hexdigest()[
-        :16
-    ]
+    content = b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*.tsv")))
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 @cache
 def starter_concepts() -> list[Concept]:
-    return merged(
-        [each for path in sorted(FOLDER.glob("terms-*.tsv")) for each in read_concepts(path, "utf-8")]
-    )
+    paths = sorted(FOLDER.glob("terms-*.tsv"))
+    return merged([each for path in paths for each in read_concepts(path, "utf-8")])
 
 
 @cache

@@ -10,12 +10,13 @@ from kanrengo.cypher.schema.documents import document_key, sentence_key
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.schema.steps import HAS_STEP, STATED_BY, STEP
 from kanrengo.engine.papers.structure import ParsedPaper
-from kanrengo.engine.steps.conditions import Value, gases_of
+from kanrengo.engine.steps.conditions import Value
 from kanrengo.engine.steps.extraction import find_steps
 from kanrengo.engine.steps.hierarchy import Hierarchy
 from kanrengo.engine.steps.quantities import Quantity
 from kanrengo.engine.steps.search import event_words, material_words
 from kanrengo.engine.steps.step import FoundStep
+from kanrengo.engine.steps.surroundings import gases_of
 
 
 def step_tables(paper: ParsedPaper, hierarchy: Hierarchy) -> dict[Node | Edge, pa.Table]:
@@ -58,7 +59,7 @@ def _row(step: FoundStep, paper: ParsedPaper) -> dict[str, object]:
         "time_low": time.low,
         "time_high": time.high,
         "atmosphere": step.atmosphere and _one_line(step.atmosphere),
-        "gases": gases_of(step.atmosphere or ""),
+        "gases": gases_of(step.atmosphere) if step.atmosphere else [],
         "conditions": [_one_line(value.text) for value in values],
         "doubtful": step.temperature.text if step.temperature and temperature.doubtful else None,
         "tags": step.tags,

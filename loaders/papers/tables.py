@@ -1,11 +1,10 @@
-"""A tagged paper as the graph's nodes and edges, and a stored one back as parsed sentences."""
+"""A tagged paper as the graph's nodes and edges."""
 
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import pyarrow as pa
 
@@ -14,19 +13,14 @@ from kanrengo.cypher.schema import EDGES, NODES
 from kanrengo.cypher.schema.documents import HAS_SENTENCE, SENTENCE, document_key, sentence_key
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.schema.papers import GOVERNS, HAS_PHRASE, NAMES, PHRASE, PHRASE_TAGGED
-from kanrengo.cypher.store import Store
 from kanrengo.engine.papers.spelling import form_of
 from kanrengo.engine.papers.structure import ParsedPaper
-from kanrengo.engine.papers.syntax import Syntax, packed, unpacked
-from kanrengo.engine.papers.tagging import Tagger
+from kanrengo.engine.papers.syntax import packed
 from kanrengo.engine.papers.tags import UNKNOWN
 from kanrengo.engine.steps.hierarchy import Hierarchy
 from kanrengo.engine.steps.quantities import in_si
-from kanrengo.errors import NotFoundError
-from kanrengo.loaders.papers.concept_graph import records
 from kanrengo.loaders.papers.step_tables import step_tables
 
-PAPERS_A_READ = 20
 SENTENCE_NAME = 40  # characters of its text
 
 Tables = dict[Node | Edge, pa.Table]
@@ -42,19 +36,6 @@ class PaperTables:
     def tables(self) -> Tables:
         kinds: tuple[Node | Edge, ...] = (*NODES, *EDGES)
         return {kind: self.by_name[kind.table] for kind in kinds if kind.table in self.by_name}
-
-
-@dataclass(frozen=True)
-class StoredPaper:
-    paper: ParsedPaper  # without its sentences
-    syntax: list[Syntax]
-    places: list[tuple[str | None, int | None]]  # each sentence's section and page
-
-    def tagged(self, tagger: Tagger) -> ParsedPaper:
-        sentences, abbreviations = tagger.tag(self.syntax, self.paper.identity)
-        pairs = zip(sentences, self.places, strict=True)
-        placed = tuple(replace(sentence, section=section, page=page) for sentence, (section, page) in pairs)
-        return replace(self.paper, sentences=placed, abbreviations=abbreviations)
 
 
 def paper_tables(paper: ParsedPaper, concept_keys: Mapping[str, str], hierarchy: Hierarchy) -> PaperTables:
@@ -104,32 +85,3 @@ def _phrase_tables(paper: ParsedPaper, concept_keys: Mapping[str, str]) -> Table
         kind: pa.table(list(zip(*values, strict=True)), schema=arrow_schema(kind))
         for kind, values in rows.items()
     }
-
-
-def paper_rows(store: Store) -> list[dict[str, Any]]:
-    """A row about each stored paper. There is at least one."""
-    with store.reading() as reader:
-        papers = reader.rows("papers/papers")
-    if not papers:
-        raise NotFoundError(f"{store.location} holds no papers. Add some with `kanrengo papers add`.")
-    return papers
-
-
-def stored_papers(store: Store, papers: Sequence[dict[str, Any]]) -> Iterator[StoredPaper]:
-    for first in range(0, len(papers), PAPERS_A_READ):
-        some = papers[first : first + PAPERS_A_READ]
-        keys = [paper["key"] for paper in some]
-        with store.reading() as reader:
-            texts = {row["key"]: row["text"] for row in reader.rows("papers/texts", keys=keys)}
-            found = list(records(reader.tables("papers/sentences", keys=keys)))
-        sentences = defaultdict(list)
-        for row in sorted(found, key=lambda row: row["position"]):
-            sentences[row["paper"]].append(row)
-        for paper in some:
-            rows = sentences[paper["key"]]
-            about = paper["title"], paper["doi"], paper["tables"]
-            yield StoredPaper(
-                ParsedPaper(paper["name"], paper["id"], texts[paper["key"]], (), {}, *about),
-                [unpacked(row["text"], row["begin"], row["syntax"]) for row in rows],
-                [(row["section"], row["page"]) for row in rows],
-            )

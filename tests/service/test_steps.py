@@ -92,15 +92,9 @@ def test_the_command_in_every_format(run, paper, tmp_path, monkeypatch):
     table = run("papers", "steps")
     assert "316L*" in table.stdout and "8008C?" in table.stdout
     assert "a.xml has 1" in table.stderr and "doubtful" in table.stderr
-    (row,) = map(
-        json.loads, run("papers", "steps", "--range", "7..9 h", "--format", "json").stdout.splitlines()
-    )
-    assert (row["temperature_max_c"], row["time_h"], row["atmosphere"], row["material_inferred"]) == (
-        500,
-        8,
-        None,
-        True,
-    )
+    row = json.loads(run("papers", "steps", "--range", "7..9 h", "--format", "json").stdout)
+    assert (row["temperature_max_c"], row["time_h"], row["atmosphere"]) == (500, 8, None)
+    assert row["material_inferred"] is True
 
     run("papers", "steps", "--out", tmp_path / "steps.csv")
     rows = list(csv.DictReader(io.StringIO((tmp_path / "steps.csv").read_text("utf-8-sig"))))
@@ -117,10 +111,17 @@ def test_the_command_in_every_format(run, paper, tmp_path, monkeypatch):
     for status, cause, *options in (
         (2, "zorks", "--range", "1..2 zorks"),
         (2, "--format", "--out", tmp_path / "steps.doc"),
-        (1, "Cannot write", "--out", tmp_path / "absent" / "steps.xlsx"),
+        (1, "No such file", "--out", tmp_path / "absent" / "steps.xlsx"),
     ):
         result = run("papers", "steps", *options)
         assert result.returncode == status and cause in result.stderr
+
+
+def test_the_table_writes_long_times_in_full(run, tmp_path):
+    db = ("--db", tmp_path / "kb.lbug")
+    (tmp_path / "a.txt").write_text("The steel was aged above 600 °C for 10,000 h.", "utf-8")
+    run("papers", "add", tmp_path / "a.txt", *db)
+    assert {">600", "10000"} <= set(run("papers", "steps", *db).stdout.split())
 
 
 def test_steps_are_scored_against_brat_relations(tmp_path):

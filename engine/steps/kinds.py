@@ -12,6 +12,7 @@ from kanrengo.engine.steps.step import CITED, MEASUREMENT, MENTION, PROCESS
 from kanrengo.engine.steps.vocabulary import (
     HABITS,
     HOLDING_VERBS,
+    INSTRUMENT_PROGRAM,
     LIGHT_VERBS,
     MODALS,
     NEEDS_CONDITION,
@@ -25,9 +26,8 @@ from kanrengo.engine.steps.vocabulary import (
 
 _CITING = re.compile(
     r"\bet\.? al\b|co-?workers|colleagues|\b[Tt]hey\b.{0,12}\b(?:found|showed|reported|used|observed)"
-    r"|\bTheir\b"
-    r"|\b(?:been|was|were|is) reported\b|\b(?:previous|earlier|other|their) (?:stud|work|author"
-    r"|research)|\bliterature\b"
+    r"|\bTheir\b|\b(?:been|was|were|is) reported\b|\bliterature\b"
+    r"|\b(?:previous|earlier|other|their) (?:stud|work|author|research)"
 )
 _CITATION = re.compile(r"\[\d[\d,\s–-]*\]\s?[.,;]")
 _FOLLOWING = re.compile(
@@ -39,8 +39,7 @@ _OURS = re.compile(
 )
 _TESTING = re.compile(
     r"\b(?:TGA?|DSC|DTA|DMA|BET|NMR|XRD|XPS|EIS|FT-?IR|[Tt]hermogravimetr\w+|calorimet\w+|spectr[aou]\w*"
-    r"|isotherms?"
-    r"|[Mm]easurements?|voltamm\w+|galvanostatic\w*)\b"
+    r"|isotherms?|[Mm]easurements?|voltamm\w+|galvanostatic\w*)\b"
 )
 _MADE_BY = re.compile(
     r"(?:(?:prepared|produced|fabricated|manufactured|made|joined|followed) by"
@@ -51,24 +50,30 @@ _COMPUTING = re.compile(
 )
 
 
-def standing(event: Event, sentence: Sentence, hierarchy: Hierarchy, part: str | None) -> str | None:
+def kind_of(event: Event, sentence: Sentence, hierarchy: Hierarchy, part: str | None) -> str | None:
     """The kind of row that the event makes, if it makes one."""
     is_stated = any(each.kind in (TEMPERATURE, TIME, ATMOSPHERE) for each in event.conditions)
     lead = _lead(event, sentence)
     if NEGATIONS.intersection(lead[-3:]) or not _is_row(event, sentence, hierarchy, part, is_stated):
         return None
-    text = sentence.text
-    is_elsewhere = part == BACKGROUND or (part != METHODS and bool(_CITATION.search(text)))
-    is_cited = part == REVIEW or (is_elsewhere and not _OURS.search(text))
-    if is_cited or (_CITING.search(text) and not (part != FINDINGS and _FOLLOWING.search(text))):
+    if _is_cited(sentence.text, part):
         return CITED if is_stated else None
     if not _is_asserted(event, sentence, hierarchy, part, lead):
         return MENTION if is_stated and event.is_process else None
-    if event.phrase.tag == "MES" or (hierarchy.above(event.phrase.concept) & TESTS and event.conditions):
+    above = hierarchy.above(event.phrase.concept)
+    if event.phrase.tag == "MES" or (above & TESTS and event.conditions):
         return MEASUREMENT
-    if _COMPUTING.search(text) and not hierarchy.above(event.phrase.concept) & {"heat treating"}:
+    if _COMPUTING.search(sentence.text) and "heat treating" not in above:
         return MENTION if is_stated else None
     return MEASUREMENT if _is_in_instrument(event, sentence, hierarchy) else PROCESS
+
+
+def _is_cited(text: str, part: str | None) -> bool:
+    """A method that the authors follow is their own step, unless the findings tell of it."""
+    is_elsewhere = part == BACKGROUND or (part != METHODS and _CITATION.search(text))
+    if part == REVIEW or (is_elsewhere and not _OURS.search(text)):
+        return True
+    return bool(_CITING.search(text)) and (part == FINDINGS or not _FOLLOWING.search(text))
 
 
 def _lead(event: Event, sentence: Sentence) -> list[str]:
@@ -146,11 +151,5 @@ def _is_asserted(
 
 def _is_in_instrument(event: Event, sentence: Sentence, hierarchy: Hierarchy) -> bool:
     """Heating in a thermal analyser is part of a measurement."""
-    is_program = hierarchy.above(event.phrase.concept) & {
-        "heating",
-        "cooling",
-        "holding",
-        "collecting",
-        "degassing",
-    }
+    is_program = hierarchy.above(event.phrase.concept) & INSTRUMENT_PROGRAM
     return bool((is_program or not event.is_process) and _TESTING.search(sentence.text))
