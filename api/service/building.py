@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from itertools import groupby
 from pathlib import Path
-from typing import get_args
 
 import duckdb
 
@@ -16,18 +15,18 @@ from kanrengo.cypher.schema.knowledge import LANGUAGES
 from kanrengo.engine.settings import Settings
 from kanrengo.errors import InputError, KanrengoError, UsageError
 from kanrengo.loaders.build import sources
-from kanrengo.loaders.build.base import open_base
+from kanrengo.loaders.build.base import Base, base_path, open_base
 from kanrengo.loaders.build.budget import Budget, budget_of
 from kanrengo.loaders.build.recipe import UNIT, Kind, Recipe, Source
 from kanrengo.loaders.build.stages import Built, run_stages
 from kanrengo.loaders.build.work import Folder
 from kanrengo.loaders.build.workers import Workers, cluster_workers, local_workers
 from kanrengo.loaders.inputs.files import URL, Location, identity_of
-from kanrengo.loaders.packs.starters import starter_path
 from kanrengo.loaders.packs.writer import refuse_existing
 from kanrengo.loaders.wikipedia.dump import check_dump
 
 Locations = Location | Iterable[Location]
+Weights = Mapping[str, float | str] | Mapping[os.PathLike[str], float]
 
 HEAVIEST = 1000
 SMALL_BUILD_BYTES = 1_000_000  # done sooner than other processes could start
@@ -43,7 +42,7 @@ def build(
     definitions: Locations = (),
     examples: Locations = (),
     dictionary: Locations = (),
-    weight: Mapping[str, float | str] | Mapping[os.PathLike[str], float] | None = None,
+    weight: Weights | None = None,
     base: Location | None = None,
     holdout: float = 0.0,
     seed: int = 0,
@@ -66,9 +65,18 @@ def build(
         raise UsageError(f"--lang takes {' or '.join(LANGUAGES)}, not {lang!r}.")
     if not 0 <= holdout < 1:
         raise UsageError(f"--holdout takes a share from 0 up to 1, such as 0.2, not {holdout}.")
-    given = dict(
-        zip(get_args(Kind), (definitions, examples, dictionary, wikipedia, articles, text), strict=True)
-    )
+    counts = {"--min-count": min_count, "--min-compound": min_compound, "--max-repeats": max_repeats}
+    for option, count in counts.items():
+        if count is not None and count < 1:
+            raise UsageError(f"{option} takes 1 or more, not {count}.")
+    given: dict[Kind, Locations] = {
+        "definitions": definitions,
+        "examples": examples,
+        "dictionary": dictionary,
+        "wikipedia": wikipedia,
+        "articles": articles,
+        "text": text,
+    }
     weighed = _sources({kind: _paths(locations) for kind, locations in given.items()}, weight or {})
     chosen, budget, out = _settings(settings or {}), budget_of(memory, jobs), os.fspath(out).rstrip("/")
     refuse_existing(out)
@@ -90,10 +98,17 @@ def build(
         id_column=id_column,
         encoding=encoding,
     )
+    return _run(recipe, opened_base, out, work, budget, scheduler)
+
+
+def _run(
+    recipe: Recipe, base: Base, out: str, work: Location | None, budget: Budget, scheduler: str | None
+) -> Built:
+    """The work folder stays if the user named it, or if it is worth resuming from."""
     stamps = [sources.stamps(source.paths) for source in recipe.sources]
-    size = sum(size for of_source in stamps for _, size, _ in of_source)
+    size = sum(stamp.size for of_source in stamps for stamp in of_source)
     if recipe.base:
-        stamps.append(sources.stamps([str(starter_path(lang)) if recipe.base == "starter" else recipe.base]))
+        stamps.append(sources.stamps([base_path(recipe.base, recipe.lang)]))
 
     folder = Folder(_absolute(work) if work else f"{_absolute(out)}.work")
     if f"{folder.url}/".startswith(f"{_absolute(out)}/"):
@@ -101,7 +116,7 @@ def build(
     is_new = not folder.exists()
     try:
         with _workers(scheduler, budget, size, folder) as workers:
-            built = run_stages(recipe, stamps, opened_base, out, folder, workers, budget)
+            built = run_stages(recipe, stamps, base, out, folder, workers, budget)
     except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
         raise _stopped(error, folder) from error
     except InputError:
@@ -126,9 +141,7 @@ def _settings(changes: Mapping[str, object]) -> Settings:
     return settings
 
 
-def _sources(
-    paths: Mapping[Kind, list[str]], weights: Mapping[str, float | str] | Mapping[os.PathLike[str], float]
-) -> tuple[Source, ...]:
+def _sources(paths: Mapping[Kind, list[str]], weights: Weights) -> tuple[Source, ...]:
     """A weight names its file by any path to it, or by its name alone."""
     everything = [path for of_kind in paths.values() for path in of_kind]
     if not everything:
@@ -193,9 +206,8 @@ def _workers(
 
 
 def _stopped(error: Exception, work: Folder) -> KanrengoError:
-    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or os.strerror(errno.ENOSPC) in str(
-        error
-    ):
+    is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if is_full or os.strerror(errno.ENOSPC) in str(error):  # DuckDB gives only the words
         cause = "The disk is full. Free some space"
     elif isinstance(error, duckdb.OutOfMemoryException):
         cause = "Choosing the terms needs more memory or disk. Raise --memory or free some space"

@@ -11,8 +11,8 @@ from kanrengo.errors import UsageError
 app = typer.Typer()
 
 
-def _option(metavar: str, help_text: str, **limits: Any) -> Any:
-    return typer.Option(metavar=metavar, help=help_text, show_default=False, **limits)
+def _option(metavar: str, help_text: str) -> Any:
+    return typer.Option(metavar=metavar, help=help_text, show_default=False)
 
 
 @app.command()
@@ -35,8 +35,8 @@ def build(
     base: Annotated[str | None, _option("PACK|starter", "Add to this knowledge.")] = None,
     holdout: Annotated[float, _option("SHARE", "Keep this share of each word's links for a test.")] = 0.0,
     seed: Annotated[int, _option("N", "Choose other links to hold out.")] = 0,
-    min_count: Annotated[int | None, _option("N", "Uses that make a noun a term.", min=1)] = None,
-    min_compound: Annotated[int | None, _option("N", "Uses that make a run of nouns a term.", min=1)] = None,
+    min_count: Annotated[int | None, _option("N", "Uses that make a noun a term.")] = None,
+    min_compound: Annotated[int | None, _option("N", "Uses that make a run of nouns a term.")] = None,
     find_senses: Annotated[
         bool, typer.Option(help="Take senses from Wikipedia and dictionaries too.")
     ] = True,
@@ -44,9 +44,7 @@ def build(
         bool | None,
         typer.Option(help="Count the nouns inside compounds in text too; by default as --base did."),
     ] = None,
-    max_repeats: Annotated[
-        int | None, _option("N", "Count a pair at most this often a document.", min=1)
-    ] = None,
+    max_repeats: Annotated[int | None, _option("N", "Count a pair at most this often a document.")] = None,
     column: Columns = None,
     id_column: IdColumn = None,
     encoding: Encoding = None,

@@ -66,12 +66,12 @@ class Base:
         ]
 
 
+def base_path(location: str, lang: str) -> str:
+    return str(starter_path(lang)) if location == "starter" else location
+
+
 def open_base(location: str | None, lang: str) -> Base:
-    pack = (
-        None
-        if location is None
-        else _pack(str(starter_path(lang)) if location == "starter" else location, lang)
-    )
+    pack = None if location is None else _pack(base_path(location, lang), lang)
 
     def table(kind: Node | Edge) -> pa.Table:
         return pack.table(kind) if pack else arrow_schema(kind).empty_table()
@@ -122,8 +122,8 @@ class Placed:
         table = self.base.senses.select(LINEARS.names[1:]).add_column(0, "sense", [self.senses])
         return table.filter((pc.field("sense") >= 0) & pc.field("bias").is_valid()).cast(LINEARS)
 
-    def flagged(self, column: str) -> Ints:
-        return self.terms[np.flatnonzero(self.base.terms[column].fill_null(False))]
+    def ignored(self) -> Ints:
+        return self.terms[np.flatnonzero(self.base.terms["ignored"].fill_null(False))]
 
     def frequencies(self, terms: int) -> Floats:
         frequencies = np.zeros(terms)
@@ -148,15 +148,16 @@ class Placed:
 
 def place(base: Base, words: Folder) -> Placed:
     names, senses = words.table("terms")["name"], words.table("senses")
-
-    def among(values: pa.ChunkedArray, choices: pa.ChunkedArray) -> Ints:
-        return np.array(pc.index_in(values, choices).fill_null(-1).to_numpy(), np.int32)
-
     now = pc.binary_join_element_wise(names.take(senses["term"]), senses["name"], "\0")
     before = pc.binary_join_element_wise(base.senses["term"], base.senses["name"], "\0")
     return Placed(
-        base, among(base.terms["name"], names), among(before, now), among(base.senses["term"], names)
+        base, _places(base.terms["name"], names), _places(before, now), _places(base.senses["term"], names)
     )
+
+
+def _places(values: pa.ChunkedArray, choices: pa.ChunkedArray) -> Ints:
+    """-1 for a value that is not among the choices."""
+    return np.array(pc.index_in(values, choices).fill_null(-1).to_numpy(), np.int32)
 
 
 def save_edges(folder: Folder, placed: Placed, counting: Counting) -> Note:
@@ -171,10 +172,8 @@ def save_edges(folder: Folder, placed: Placed, counting: Counting) -> Note:
     }
     for edge, (keys, rows) in sources.items():
         for piece in base.pack.pieces(edge) if base.pack else ():
-            row = np.append(rows, -1)[pc.index_in(piece["source"], keys).fill_null(-1).to_numpy()]
-            term = np.append(placed.terms, -1)[
-                pc.index_in(piece["target"], base.terms["key"]).fill_null(-1).to_numpy()
-            ]
+            row = np.append(rows, -1)[_places(piece["source"], keys)]
+            term = np.append(placed.terms, -1)[_places(piece["target"], base.terms["key"])]
             weight = piece["weight"].fill_null(0).to_numpy()
             kept = (row >= 0) & (term >= 0) & (weight > 0)
             matrix = sparse.csr_array(

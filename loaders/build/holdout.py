@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+import fsspec
 import numpy as np
 import orjson
 
@@ -10,12 +11,19 @@ from kanrengo.loaders.build.reading import load_tokens
 from kanrengo.loaders.build.vocabulary import ReadPiece
 from kanrengo.loaders.build.work import Folder, numbers
 
-FILE_NAME = "holdout.jsonl"
 SENTENCES_EACH_SIDE = 5
 
 
-def held_out(words: Folder, pieces: Sequence[tuple[int, ReadPiece]], lang: str) -> Iterator[bytes]:
-    """Lines of JSON with `text`, `start`, `end` and `sense`."""
+def write_holdout(pack: str, words: Folder, pieces: Sequence[tuple[int, ReadPiece]], lang: str) -> str:
+    """Returns the path of the file: JSON Lines with `text`, `start`, `end` and `sense`."""
+    url = f"{pack}/holdout.jsonl"
+    system, path = fsspec.url_to_fs(url)
+    with system.open(path, "wb") as file:
+        file.writelines(_lines(words, pieces, lang))
+    return url
+
+
+def _lines(words: Folder, pieces: Sequence[tuple[int, ReadPiece]], lang: str) -> Iterator[bytes]:
     senses = words.table("senses")["name"]
     for number, piece in pieces:
         examples = words.table("examples", number)

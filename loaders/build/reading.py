@@ -19,17 +19,6 @@ LONGEST_SENTENCE = 256  # terms; the pairs of a longer one are counted in stretc
 _TITLED = ("article", "list", "redirect", "listed")
 _SPELT_AS_GIVEN = ("defined", "base", "base alias", "base sense")
 _RISING = ("start", "stop", "begin", "end", "sentence_begin", "sentence_end", "sentence_tokens")
-_ENTRY_COLUMNS = (
-    "role",
-    "origin",
-    "title",
-    "name",
-    "key",
-    "target",
-    "target_name",
-    "target_key",
-    "definition",
-)
 
 
 def read_piece(folder: Folder, piece: Piece | list[Record], lang: str, keep_texts: bool) -> Note:
@@ -69,21 +58,21 @@ def entries(records: Sequence[Record], lang: str) -> pa.Table:
         split_qualifier(record.target)[0] if record.role in _TITLED else record.target for record in named
     ]
     forms, target_forms = normal_forms(names), normal_forms(targets)
-    columns = [
-        [record.role for record in named],
-        [record.origin for record in named],
-        [record.name for record in named],
-        [
+    columns = {
+        "role": [record.role for record in named],
+        "origin": [record.origin for record in named],
+        "title": [record.name for record in named],
+        "name": [
             record.name if record.role in _SPELT_AS_GIVEN else form
             for record, form in zip(named, forms, strict=True)
         ],
-        keys_of(forms, lang),
-        [record.target for record in named],
-        target_forms,
-        keys_of(target_forms, lang),
-        [record.definition.strip() for record in named],
-    ]
-    table = pa.table([pa.array(column, pa.string()) for column in columns], _ENTRY_COLUMNS)
+        "key": keys_of(forms, lang),
+        "target": [record.target for record in named],
+        "target_name": target_forms,
+        "target_key": keys_of(target_forms, lang),
+        "definition": [record.definition.strip() for record in named],
+    }
+    table = pa.table({name: pa.array(column, pa.string()) for name, column in columns.items()})
     qualified = [name != record.name for name, record in zip(names, named, strict=True)]
     return table.append_column("qualified", pa.array(qualified, pa.bool_()))
 

@@ -1,25 +1,26 @@
 """The stages of a build, in order: read, settle the vocabulary, train classifiers, count, relate, write."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-import fsspec
 import numpy as np
 
 from kanrengo import __version__
 from kanrengo.errors import InputError
-from kanrengo.loaders.build import holdout, sources
+from kanrengo.loaders.build import sources
 from kanrengo.loaders.build.base import Base, Placed, place, save_edges
 from kanrengo.loaders.build.boilerplate import boilerplate_terms
 from kanrengo.loaders.build.budget import FEWEST_PAIRS, Budget
 from kanrengo.loaders.build.classifiers import train_classifiers
 from kanrengo.loaders.build.counting import Counting, count_definitions, count_text
+from kanrengo.loaders.build.holdout import write_holdout
 from kanrengo.loaders.build.reading import read_piece
 from kanrengo.loaders.build.recipe import UNIT, Recipe, Source
 from kanrengo.loaders.build.relating import Relating, relate
-from kanrengo.loaders.build.vocabulary import ReadPiece, load_vocabulary, settle
+from kanrengo.loaders.build.vocabulary import ReadPiece, Vocabulary, load_vocabulary, settle
 from kanrengo.loaders.build.work import Folder, Note, fingerprint, numbers
 from kanrengo.loaders.build.workers import Task, Workers
 from kanrengo.loaders.build.writing import write_pack
@@ -27,7 +28,7 @@ from kanrengo.loaders.build.writing import write_pack
 TASKS = 16  # that share the counting, unless they would be too small or too large
 MOST_EMPHASIS = 10
 
-Stamps = list[tuple[str, int, str]]
+Stamps = list[sources.Stamp]
 
 
 @dataclass(frozen=True)
@@ -73,17 +74,24 @@ def run_stages(
 
     linked = [(number, piece) for number, piece in enumerate(pieces) if settled["examples"][number]]
     sentences = sum(piece.sentences for piece in pieces)
-    probabilities = placed.probabilities(words.table("senses"))
-    arguments = words, linked, placed.linears(), probabilities, recipe, recipe.thresholds(sentences), workers
-    trained = _once(classifiers, lambda: train_classifiers(classifiers, *arguments))
+    trained = _once(
+        classifiers,
+        lambda: train_classifiers(
+            classifiers,
+            words,
+            linked,
+            placed.linears(),
+            placed.probabilities(words.table("senses")),
+            recipe,
+            recipe.thresholds(sentences),
+            workers,
+        ),
+    )
 
-    ignored = placed.flagged("ignored").tolist()
-    if recipe.base:
-        texts = [piece for piece in pieces if recipe.sources[piece.source].kind == "text"]
-        ignored += boilerplate_terms(texts, vocabulary, recipe.lang)
     all_pairs = sum(piece.pairs for piece in pieces)
     size = min(budget.pairs, max(FEWEST_PAIRS, all_pairs // TASKS))
-    counting = Counting(recipe, words, classifiers, tuple(ignored), _bounds(words, -(-all_pairs // size)))
+    ignored = _ignored(recipe, pieces, vocabulary, placed)
+    counting = Counting(recipe, words, classifiers, ignored, _bounds(words, math.ceil(all_pairs / size)))
     relating = _count(
         stage / f"counts-{size}", counting, pieces, settled["definitions"], placed, size, workers
     )
@@ -93,14 +101,16 @@ def run_stages(
     workers.run("Finding related words", parts, len(parts))
 
     related = write_pack(out, relating, placed, [part.folder for part in parts])
-    held = f"{out}/{holdout.FILE_NAME}" if recipe.holdout else None
-    if held:
-        system, path = fsspec.url_to_fs(held)
-        with system.open(path, "wb") as file:
-            file.writelines(holdout.held_out(words, linked, recipe.lang))
-    aliases, senses = len(vocabulary.term_of_name) - vocabulary.terms, int(vocabulary.term_senses[-1])
     return Built(
-        out, recipe.lang, sentences, vocabulary.terms, aliases, senses, trained["classifiers"], related, held
+        pack=out,
+        lang=recipe.lang,
+        sentences=sentences,
+        terms=vocabulary.terms,
+        aliases=len(vocabulary.term_of_name) - vocabulary.terms,
+        senses=int(vocabulary.term_senses[-1]),
+        classifiers=trained["classifiers"],
+        related=related,
+        holdout=write_holdout(out, words, linked, recipe.lang) if recipe.holdout else None,
     )
 
 
@@ -123,11 +133,21 @@ def _read(
             for place, (piece, size) in enumerate(sources.pieces(source, recipe))
         )
         name = Path(source.paths[0]).name + (" and others" if len(source.paths) > 1 else "")
-        return {"pieces": workers.run(f"Reading {name}", tasks, sum(size for _, size, _ in stamps) or None)}
+        return {"pieces": workers.run(f"Reading {name}", tasks, sum(stamp.size for stamp in stamps) or None)}
 
     return [
         ReadPiece(folder / place, number, **note) for place, note in enumerate(_once(folder, read)["pieces"])
     ]
+
+
+def _ignored(
+    recipe: Recipe, pieces: Sequence[ReadPiece], vocabulary: Vocabulary, placed: Placed
+) -> tuple[int, ...]:
+    """The terms that the base ignores, and those of the greetings in the text that is added to it."""
+    if not recipe.base:
+        return ()
+    texts = [piece for piece in pieces if recipe.sources[piece.source].kind == "text"]
+    return (*placed.ignored().tolist(), *boilerplate_terms(texts, vocabulary, recipe.lang))
 
 
 def _bounds(words: Folder, parts: int) -> tuple[int, ...]:

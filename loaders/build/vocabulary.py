@@ -160,10 +160,8 @@ def _follow_redirects(db: duckdb.DuckDBPyConnection) -> None:
     chained = "target IN (SELECT title FROM redirects) OR title IN (SELECT target FROM redirects)"
     ends = resolve_redirects(dict(db.execute(f"FROM redirects WHERE {chained} ORDER BY title").fetchall()))
     db.execute(f"DELETE FROM redirects WHERE {chained}")
-    db.register(
-        "ends",
-        pa.table([list(ends), list(ends.values())], schema=pa.schema(dict.fromkeys("ab", pa.string()))),
-    )
+    columns = {"title": pa.array(ends, pa.string()), "target": pa.array(ends.values(), pa.string())}
+    db.register("ends", pa.table(columns))
     db.execute("INSERT INTO redirects FROM ends")
 
 

@@ -9,7 +9,7 @@ from kanrengo.errors import InputError
 from kanrengo.loaders.inputs import files
 from kanrengo.loaders.wikipedia.model import PAGE_END, PAGE_START, Piece
 
-PIECE_BYTES = 8 << 20
+PIECE_BYTES = 4_000_000
 LONGEST_HEADER = 1 << 20
 LONGEST_PAGE = 100_000_000
 """Wikipedia allows 2 MB a revision, so only a dump of whole histories comes near this."""

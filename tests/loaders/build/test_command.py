@@ -68,6 +68,7 @@ def test_a_cut_off_dump_is_used_with_a_warning(build, tmp_path):
         (["--text", "a.txt", "--weight", "a.txt=0"], 1, "any weight"),
         (["--text", "a.txt", "--memory", "much"], 2, "such as 4GB"),
         (["--text", "a.txt", "--holdout", "20"], 2, "such as 0.2"),
+        (["--text", "a.txt", "--max-repeats", "0"], 2, "--max-repeats takes 1 or more"),
         (["--text", "a.txt", "--base", "nowhere"], 1, "nowhere"),
     ],
 )
