@@ -64,7 +64,7 @@ def refuse_binary(text: str, where: str) -> None:
     sample = text[:SAMPLE]
     nuls, others = sample.count("\0"), len(CONTROL.findall(sample))
     if nuls > 0.4 * len(sample) or (others and nuls + others >= max(3, 0.05 * len(sample))):
-        raise _not_text(where)
+        raise InputError(f"{where} is binary, not text. If it is text after all, name its --encoding.")
 
 
 def _codec(name: str) -> str:
@@ -74,7 +74,3 @@ def _codec(name: str) -> str:
         raise UsageError(f"Unknown encoding {name!r}. Try utf-8, cp932, euc-jp, utf-16 or cp1252.") from None
     codec = codecs.lookup(name).name
     return "cp932" if codec == "shift_jis" else codec  # what Windows calls Shift JIS also has ① and 髙
-
-
-def _not_text(where: str) -> InputError:
-    return InputError(f"{where} is binary, not text. If it is text after all, name its --encoding.")

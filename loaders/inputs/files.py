@@ -106,7 +106,8 @@ def read_bytes(path: Location) -> bytes:
 def read_whole(stream: BinaryIO, where: str) -> bytes:
     whole = io.BytesIO()
     while chunk := stream.read(CHUNK):
-        if whole.write(chunk) and whole.tell() > limits.FILE_BYTES:
+        whole.write(chunk)
+        if whole.tell() > limits.FILE_BYTES:
             raise limits.too_large(where, limits.FILE_BYTES, "bytes after decompression")
     return whole.getvalue()
 
@@ -118,10 +119,10 @@ def read_text(path: Location, encoding: str | None = None) -> str:
 def read_lines(path: Location, encoding: str | None = None) -> Iterator[str]:
     """The lines of a file of any size, with their ends. A byte that cannot be decoded is a lone surrogate."""
     with open_bytes(path) as stream:
-        yield from lines_of(stream, shown(path), encoding)
+        yield from _lines(stream, shown(path), encoding)
 
 
-def lines_of(stream: BinaryIO, where: str, encoding: str | None) -> Iterator[str]:
+def _lines(stream: BinaryIO, where: str, encoding: str | None) -> Iterator[str]:
     unfinished = ""
     for piece in _decoded(stream, where, encoding):
         lines = io.StringIO(unfinished + piece, newline="").readlines()

@@ -84,7 +84,8 @@ def _spell_out_entities(root: Element) -> None:
     entities = list(root.iter(etree.Entity))
     for entity in entities:
         text = own.get(entity.name, html5.get(f"{entity.name};", ""))
-        if len(text) <= LONGEST_ENTITY and text.isprintable() | text.isspace() and not set(text) & set("&<"):
+        is_plain = (text.isprintable() or text.isspace()) and "&" not in text and "<" not in text
+        if is_plain and len(text) <= LONGEST_ENTITY:
             entity.tail = text + (entity.tail or "")
     if entities:
         etree.strip_elements(root, etree.Entity, with_tail=False)

@@ -28,7 +28,8 @@ YEAR = re.compile(r"\b(?:19|20)\d\d")
 LONGEST_HEADING = 100
 FRONT = 3000  # characters in which a paper states its own DOI
 
-Section = tuple[str, int, int]
+Heading = tuple[str, int, int]  # title, level, start
+Section = tuple[str, int, int]  # title, start, end
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ class Paper:
     title: str | None
     doi: str | None
     text: str
-    sections: list[Section]  # (title, start, end), in order, never nested: "Methods > Casting"
+    sections: list[Section]  # in order, never nested: "Methods > Casting"
     pages: list[int]  # where each page starts; empty if the format has no pages
     tables: int
     extracted: bool = True  # false for plain text, whose offsets are the file's own
@@ -80,7 +81,7 @@ def _read(file: File, encoding: str | None) -> Paper:
 
 def _assembled(file: File, article: Article) -> Paper:
     pieces: list[str] = []
-    headings: list[tuple[str, int, int]] = []
+    headings: list[Heading] = []
     pages: list[int] = []
     length = 0
     for block in article.blocks:
@@ -107,13 +108,7 @@ def _plain(file: File, text: str, extracted: bool) -> Paper:
     stretches = [(match[0], match.start()) for match in STRETCH.finditer(text)]
     headings = [(words, level, start) for words, start in stretches if (level := _heading_level(words))]
     tables = {match[1] for words, _ in stretches if (match := articles.TABLE_CAPTION.match(words))}
-    named = [(words, start) for words, _, start in headings if articles.is_known_heading(words)]
-    for words, start in reversed(named):
-        if articles.MAIN_HEADING.fullmatch(words):
-            break
-        if articles.REFERENCES_HEADING.fullmatch(words) and YEAR.search(text, start, start + FRONT):
-            text = text[:start]
-            break
+    text = _without_references(text, headings)
     first = stretches[0][0] if stretches else ""
     is_title = (
         len(first) < 300 and len(stretches) > 1 and not first.endswith(".") and not _heading_level(first)
@@ -126,6 +121,16 @@ def _plain(file: File, text: str, extracted: bool) -> Paper:
     )
 
 
+def _without_references(text: str, headings: list[Heading]) -> str:
+    """They are sought only after the last main section, since a table of contents names them too."""
+    for words, _, start in reversed(headings):
+        if articles.MAIN_HEADING.fullmatch(words):
+            break
+        if articles.REFERENCES_HEADING.fullmatch(words) and YEAR.search(text, start, start + FRONT):
+            return text[:start]
+    return text
+
+
 def _heading_level(words: str) -> int:
     if len(words) > LONGEST_HEADING:
         return 0
@@ -136,7 +141,7 @@ def _heading_level(words: str) -> int:
     return level if level and is_numbered and re.search("[a-z]{3}|[A-Z]{5}", words) else 0
 
 
-def _sections(headings: list[tuple[str, int, int]], length: int) -> list[Section]:
+def _sections(headings: list[Heading], length: int) -> list[Section]:
     sections: list[Section] = []
     above: list[tuple[int, str]] = []
     ends = [start for _, _, start in headings[1:]] + [length]

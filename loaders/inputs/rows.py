@@ -130,6 +130,7 @@ def _delimited_rows(
         records: Records = ([line.rstrip("\r\n")] for line in lines)
         yield from _table_rows(records, source, columns, on_error, "", first=0)
         return
+    # Spaces after separators are layout if the header has them too.
     pattern = re.compile(f'{re.escape(separator)} +"?{re.escape("".join(header[1:2]))}')
     padded = any(map(pattern.search, head[position : position + 1]))
     records = split_records(lines, separator, padded=padded)
@@ -157,19 +158,40 @@ def _table_rows(
             raise InputError(f"{source} has no header in its first {HEADER_WITHIN} rows.")
         return
     if columns.fit(header)[0] < len(columns.required):
-        filled = [cells for cells in top if cells and any(map(str.strip, cells))]
-        single = [cells for cells in filled if sum(bool(cell.strip()) for cell in cells) == 1]
-        if not columns.may_be_list or 2 * len(single) <= len(filled):
+        made_up = _header_of_list(top, columns)
+        if made_up is None:
             raise columns.missing(header, source)
-        skipped, header = -1, [columns.required[0] if cell.strip() else "" for cell in single[0]]
+        skipped, header = -1, made_up
     places = columns.places(header)
     for name, place in places.items():
         if header.count(header[place]) > 1:
             raise InputError(f"{source}, row {skipped + 1}: the column {name!r} is there twice.")
+    body = enumerate(chain(top[skipped + 1 :], records), skipped + 1 + first)
+    yield from _body_rows(body, header, source, columns, on_error, separator)
+
+
+def _header_of_list(top: Sequence[list[str] | None], columns: Columns) -> list[str] | None:
+    """Where a list will do and most records have one cell, that cell is the required column."""
+    filled = [cells for cells in top if cells and any(map(str.strip, cells))]
+    single = [cells for cells in filled if sum(bool(cell.strip()) for cell in cells) == 1]
+    if not columns.may_be_list or 2 * len(single) <= len(filled):
+        return None
+    return [columns.required[0] if cell.strip() else "" for cell in single[0]]
+
+
+def _body_rows(
+    body: Iterator[tuple[int, list[str] | None]],
+    header: list[str],
+    source: str,
+    columns: Columns,
+    on_error: OnError,
+    separator: str,
+) -> Iterator[Row]:
+    places = columns.places(header)
     blank = dict.fromkeys((*columns.required, *columns.optional), "")
     needed = max((places[name] + 1 for name in columns.required), default=0)
     width = len(header)
-    for position, cells in enumerate(chain(top[skipped + 1 :], records), skipped + 1 + first):
+    for position, cells in body:
         if cells is None:
             problem = "a quotation mark is not closed, or not doubled inside a quoted cell"
         elif not any(map(str.strip, cells)) or (cells == header and width > 1):
@@ -221,7 +243,7 @@ def _json_values(lines: Iterator[str]) -> Iterable[Any]:
 
 def _json_rows(lines: Iterable[str], source: str, columns: Columns, on_error: OnError) -> Iterator[Row]:
     blank = dict.fromkeys((*columns.required, *columns.optional), "")
-    keys: list[str] = []
+    keys: list[str] = []  # of the last row, which most rows share
     places: dict[str, int] = {}
     for position, line in enumerate(lines, 1):
         if not line or line.isspace():
@@ -235,7 +257,8 @@ def _json_rows(lines: Iterable[str], source: str, columns: Columns, on_error: On
         if not isinstance(record, dict):
             report(InputError(f"{where} is not a JSON object."), on_error)
             continue
-        if keys != (keys := list(record)):
+        if list(record) != keys:
+            keys = list(record)
             places = columns.places(keys)
         if any(name not in places for name in columns.required):
             report(columns.missing(keys, where), on_error)

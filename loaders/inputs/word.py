@@ -35,10 +35,10 @@ def word_text(data: bytes, where: str) -> str:
 def _rule(element: Element) -> Rendering:
     name = local_name(element)
     if name == "r":
-        if (hidden := element.find("{*}rPr/{*}vanish")) is not None and not {"0", "false"} & {
-            *hidden.values()
-        }:
+        hidden = element.find("{*}rPr/{*}vanish")
+        if hidden is not None and {"0", "false"}.isdisjoint(hidden.values()):
             return ""
-        if (height := element.find("{*}rPr/{*}vertAlign")) is not None and "superscript" in height.values():
+        height = element.find("{*}rPr/{*}vertAlign")
+        if height is not None and "superscript" in height.values():
             return RAISE, LOWER
     return RENDERINGS.get(name, INLINE)

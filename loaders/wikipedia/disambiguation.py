@@ -60,7 +60,7 @@ def _link_to_sense(term: str, line: str, links: list[Link]) -> Link | None:
 
 def _linked(line: str, link: Link) -> ListedSense:
     before_gloss = _UP_TO_GLOSS.match(line, link[1]) if _opens(line, link) else None
-    return ListedSense(link[2], line[before_gloss.end() :] if before_gloss else line, linked=True)
+    return ListedSense(link[2], line[before_gloss.end() :] if before_gloss else line)
 
 
 def _unlinked(term: str, line: str) -> ListedSense | None:
@@ -70,7 +70,7 @@ def _unlinked(term: str, line: str) -> ListedSense | None:
         return None
     if not rest or not name or name.casefold() == term.casefold():
         name = f"{term} ({_shortened(gloss)})"
-    return ListedSense(name, gloss, linked=False)
+    return ListedSense(name, gloss)
 
 
 def _shortened(gloss: str) -> str:

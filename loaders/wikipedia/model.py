@@ -28,8 +28,6 @@ class ListedSense:
     name: str
     gloss: str
     """The rest of the line, which may be empty."""
-    linked: bool
-    """Whether `name` is the title of a page, which may be a redirect."""
 
 
 @dataclass(frozen=True, slots=True)

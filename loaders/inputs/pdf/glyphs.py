@@ -53,6 +53,17 @@ class Glyph(NamedTuple):
     spaced: bool  # a space comes before it
 
 
+class _Drawn(NamedTuple):
+    """A glyph in the page's own coordinates."""
+
+    character: str
+    box: tuple[float, float, float, float]  # left, bottom, right, top
+    x: float
+    y: float
+    font: Font
+    spaced: bool
+
+
 @contextmanager
 def open_pdf(data: bytes, where: str) -> Iterator[Any]:
     with _one_at_a_time:
@@ -76,21 +87,19 @@ def page_glyphs(page: Any, where: str) -> list[Glyph]:
     text.close()
     if not drawn:
         return []
-    turns = Counter(font.turns for _, _, _, font, _ in drawn).most_common(1)[0][0]
-    drawn = [glyph for glyph in drawn if glyph[3].turns == turns]
-    downward = sum(abs(a[2][0] - b[2][0]) < 1 < a[2][1] - b[2][1] for a, b in pairwise(drawn))
+    turns = Counter(glyph.font.turns for glyph in drawn).most_common(1)[0][0]
+    drawn = [glyph for glyph in drawn if glyph.font.turns == turns]
+    downward = sum(abs(a.x - b.x) < 1 < a.y - b.y for a, b in pairwise(drawn))
     if turns == 0 and downward > 0.6 * len(drawn):  # vertical Japanese
-        return [Glyph(c, -y, font.size - y, -x, font, spaced) for c, _, (x, y), font, spaced in drawn]
+        return [Glyph(c, -y, font.size - y, -x, font, spaced) for c, _, x, y, font, spaced in drawn]
     glyphs = []
-    for character, (left, bottom, right, top), (x, y), font, spaced in drawn:
+    for character, (left, bottom, right, top), x, y, font, spaced in drawn:
         place = ((left, right, -y), (bottom, top, x), (-right, -left, y), (-top, -bottom, -x))[max(turns, 0)]
         glyphs.append(Glyph(character, *place, font, spaced))
     return glyphs
 
 
-def _drawn(
-    text: Any, count: int
-) -> Iterator[tuple[str, tuple[float, float, float, float], tuple[float, float], Font, bool]]:
+def _drawn(text: Any, count: int) -> Iterator[_Drawn]:
     box, x, y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     fonts: dict[int, Font] = {}
     spaced, high = False, 0
@@ -111,13 +120,8 @@ def _drawn(
             fonts[address] = _font(text, index)
         pdfium.FPDFText_GetLooseCharBox(text, index, box)
         pdfium.FPDFText_GetCharOrigin(text, index, x, y)
-        yield (
-            character,
-            (box.left, box.bottom, box.right, box.top),
-            (x.value, y.value),
-            fonts[address],
-            spaced,
-        )
+        edges = box.left, box.bottom, box.right, box.top
+        yield _Drawn(character, edges, x.value, y.value, fonts[address], spaced)
         spaced = False
 
 

@@ -174,6 +174,23 @@ def _line(runs: list[_Run]) -> Line:
     lead = len(list(takewhile(lambda glyph: glyph.font.bold if first.bold else glyph.font.italic, glyphs)))
     # A run-in heading may be larger than the text that follows it.
     main = _main_glyph(glyphs[lead:] if len(glyphs) - lead > 8 else glyphs)
+    pieces, cells = _written(glyphs, main)
+    letters = [glyph.font for glyph in glyphs if glyph.character.isalpha()] or [first]
+    return Line(
+        "".join(pieces),
+        glyphs[0].left,
+        max(glyph.right for glyph in glyphs),
+        main.base,
+        main.font.size,
+        sum(font.bold for font in letters) > 0.9 * len(letters),
+        sum(font.italic for font in letters) > 0.9 * len(letters),
+        sum(map(len, pieces[:lead])),
+        cells,
+    )
+
+
+def _written(glyphs: list[Glyph], main: Glyph) -> tuple[list[str], int]:
+    """Each glyph after its space and its mark of a superscript, and the number of cells in the line."""
     em = main.font.size
     pieces, cells, was_raised = [], 1, False
     for index, glyph in enumerate(glyphs):
@@ -190,15 +207,4 @@ def _line(runs: list[_Run]) -> Line:
         )
         pieces.append(opening + glyph.character)
         was_raised = raised
-    letters = [glyph.font for glyph in glyphs if glyph.character.isalpha()] or [first]
-    return Line(
-        "".join(pieces) + LOWER * was_raised,
-        glyphs[0].left,
-        max(glyph.right for glyph in glyphs),
-        main.base,
-        em,
-        sum(font.bold for font in letters) > 0.9 * len(letters),
-        sum(font.italic for font in letters) > 0.9 * len(letters),
-        sum(map(len, pieces[:lead])),
-        cells,
-    )
+    return [*pieces, LOWER * was_raised], cells

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from kanrengo.loaders.inputs.articles import is_known_heading
 from kanrengo.loaders.inputs.blocks import LOWER, RAISE, RAISED
@@ -22,13 +23,15 @@ EQUATION_NUMBER = re.compile(r"\( ?\d{1,2}[a-z]? ?\)$")
 NOTE = re.compile(rf"{RAISE}[^{LOWER}]{{1,4}}{LOWER} ?[A-Z][a-z. ]{{2}}|[*†‡§] ?[A-Z]")
 SAME_SIZE = 0.06  # as a share
 
+Kind = Literal["text", "heading", "caption", "table", "equation", "note"]
+
 
 @dataclass(slots=True)
 class Paragraph:
     lines: list[Line]
     pages: list[int]  # of each line
     opens_column: bool
-    kind: str = field(default="text")  # or heading, caption, table, equation, note
+    kind: Kind = "text"
 
     @property
     def size(self) -> float:
@@ -42,7 +45,7 @@ class Paragraph:
 Page = list[list[Line]]
 
 
-def body_size(pages: list[Page]) -> float:
+def _body_size(pages: list[Page]) -> float:
     sizes: Counter[float] = Counter()
     for line in (line for page in pages for column in page for line in column):
         sizes[line.size] += len(line.text)
@@ -58,7 +61,7 @@ def ends_sentence(line: Line) -> bool:
 
 
 def paragraphs_of(pages: list[Page]) -> list[Paragraph]:
-    body, spacing = body_size(pages), _line_spacing(pages)
+    body, spacing = _body_size(pages), _line_spacing(pages)
     pieces = [
         Paragraph(lines, [number] * len(lines), opens_column=lines[0] is column[0])
         for number, page in enumerate(pages)
@@ -131,7 +134,7 @@ def _is_formula(text: str, lines: int = 1) -> bool:
     return len(re.findall(r"\b[a-z]{3,}\b", text)) + len(WIDE_CHARACTER.findall(text)) / 3 < 3 * lines
 
 
-def _kind(piece: Paragraph, body: float) -> str:
+def _kind(piece: Paragraph, body: float) -> Kind:
     text, lines = piece.plain, piece.lines
     if CAPTION.match(text):
         return "caption"
