@@ -13,7 +13,7 @@ from kanrengo.engine.papers.counts import OF_CATEGORY, Example, Link, count_link
 from kanrengo.engine.papers.cues import Observation, form_cues, verb_cue
 from kanrengo.engine.papers.network import DefaultNetwork, ProbabilityRow
 from kanrengo.engine.papers.published import FormulaNetwork, FormulaRow, NaiveBayesRow
-from kanrengo.engine.papers.spelling import form_of
+from kanrengo.engine.papers.spelling import form_of, parts_of
 from kanrengo.engine.papers.tags import CATEGORIES, ENTITY, EVENT, MEMBERS, PROPERTY, TAGS, checked_tag
 from kanrengo.engine.papers.thesaurus import Concept, Thesaurus, merged
 from kanrengo.errors import UsageError
@@ -50,7 +50,7 @@ class Tags(Service):
     ) -> LoadedTerms:
         """Add term data and thesauri. `tags` tags terms of theirs, and so all below those."""
         paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-        given = [Concept(term.strip(), (checked_tag(tag),)) for term, tag in (tags or {}).items()]
+        given = [_tagged(term, tag) for term, tag in (tags or {}).items()]
         concepts = merged([*(each for path in paths for each in read_concepts(path, encoding)), *given])
         source = ", ".join(Path(path).name for path in paths) or "user"
         with self._db.writing(keeps_knowledge=True) as writer:
@@ -144,6 +144,12 @@ class Tags(Service):
         network = tag_data(self._db).network(method, counts, self._db.settings)
         model = network_files.pgmpy_model(network, *_context(entity, event, preposition), top=top)
         Path(path).write_text(network_files.network_text(model, file_format), encoding="utf-8")
+
+
+def _tagged(term: str, tag: str) -> Concept:
+    if not parts_of(term):
+        raise UsageError(f"The tag {tag} needs a term, as in spectroscopy={tag}; not {term!r}.")
+    return Concept(term.strip(), (checked_tag(tag),))
 
 
 def _context(entity: str, event: str, preposition: str) -> tuple[str, str, str]:

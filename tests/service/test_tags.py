@@ -64,6 +64,8 @@ def test_wrong_usage_is_named(empty, tmp_path):
         empty.tags.infer("CDT", "EVE", "under")
     with pytest.raises(UsageError, match=r"\.bif"):
         empty.tags.export(tmp_path / "network.txt")
+    with pytest.raises(UsageError, match="needs a term"):
+        empty.tags.load([], tags={" ": "MET"})
     with pytest.raises(NotFoundError, match="papers add"):
         empty.tags.train()
 
