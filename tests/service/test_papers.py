@@ -49,11 +49,9 @@ def test_papers_are_stored_replaced_corrected_and_exported(kb, tmp_path):
     paper.unlink()
     assert kb.papers.correct(written(tmp_path, "fix.csv", rows)).corrections == 3
     corrected = [("APA", False), ("CON", False)]
-    assert (tags_of(kb, "zork"), tags_of(kb, "hearth"), kb.papers.unknown()) == (
-        corrected,
-        [("TOL", False)],
-        [],
-    )
+    assert tags_of(kb, "zork") == corrected
+    assert tags_of(kb, "hearth") == [("TOL", False)]
+    assert kb.papers.unknown() == []
 
     paper.write_text("A new first sentence is here. " + TEXT, encoding="utf-8")
     kb.papers.add(paper)
@@ -99,9 +97,8 @@ def test_bad_files_are_named_copies_pointed_out_and_the_rest_stored(embedded, tm
         "d.txt": "c.txt",
     }
     assert "b.xml looks like the same paper as a.xml" in caplog.text
-    assert [
-        name in str(error) for name, error in zip(("broken", "empty", "german"), errors, strict=True)
-    ] == [True] * 3
+    for name, error in zip(("broken", "empty", "german"), errors, strict=True):
+        assert name in str(error)
     assert embedded.cypher("MATCH (s:Sentence {text: 'The steel was forged.'}) RETURN s.section AS s") == [
         {"s": "Methods"}
     ]
@@ -120,6 +117,14 @@ def test_bad_files_are_named_copies_pointed_out_and_the_rest_stored(embedded, tm
     assert [tag for tag, _ in tags_of(embedded, "zork")] == ["LAW", "LAW", "TOL", "TOL", "LAW", "LAW"]
 
 
+def test_a_correction_holds_for_one_of_several_equal_sentences(embedded, tmp_path):
+    sentence = "It was cooled in a zork. "
+    embedded.papers.add(written(tmp_path, "a.txt", sentence * 3))
+    rows = f"phrase,tag,paper,start\nzork,LAW,a.txt,{len(sentence) + sentence.index('zork')}\n"
+    embedded.papers.correct(written(tmp_path, "fix.csv", rows))
+    assert [tag == "LAW" for tag, _ in tags_of(embedded, "zork")] == [False, True, False]
+
+
 def test_a_paper_has_topics_like_any_document(embedded, tmp_path):
     pack = tmp_path / "pack"
     pack.mkdir()
@@ -128,11 +133,8 @@ def test_a_paper_has_topics_like_any_document(embedded, tmp_path):
     embedded.load(pack, lang="en")
     embedded.papers.add(written(tmp_path, "a.txt", TEXT))
     topics = embedded.cypher("MATCH (:Document)-[:ABOUT]->(t:Term) RETURN t.name AS name")
-    assert (
-        {row["name"] for row in topics}
-        == {keyword.term for keyword in embedded.analyze(TEXT).keywords}
-        >= {"steel"}
-    )
+    keywords = {keyword.term for keyword in embedded.analyze(TEXT).keywords}
+    assert {row["name"] for row in topics} == keywords >= {"steel"}
 
 
 @pytest.mark.parametrize("corpus", ["mspt", "mulms"])

@@ -65,9 +65,8 @@ def test_the_paper_s_sentence_2(tagger):
 @pytest.mark.parametrize("counts", ["paper", "trained"])
 def test_the_paper_s_network_infers_an_unknown_vacuum(counts):
     thesaurus = Thesaurus(concept for concept in starter_concepts() if concept.name != "vacuum")
-    vacuum = phrases(Tagger(thesaurus, FormulaNetwork(starter_links(counts), Settings())), SENTENCE_2)[
-        "vacuum"
-    ]
+    network = FormulaNetwork(starter_links(counts), Settings())
+    vacuum = phrases(Tagger(thesaurus, network), SENTENCE_2)["vacuum"]
     assert (vacuum.tag, vacuum.inferred) == ("CDT", True)
     assert 0 < vacuum.confidence < 1
     assert phrases(Tagger(thesaurus), SENTENCE_2)["vacuum"].tag == "UNK"
@@ -103,27 +102,7 @@ def test_an_abbreviation_takes_the_tag_of_its_long_form(tagger):
     assert (sentences[1].phrases[-1].tag, sentences[1].phrases[-1].source) == ("APA", "abbreviation")
 
 
-PIECES = st.sampled_from(
-    [
-        "the",
-        "steel",
-        "was",
-        "annealed",
-        "at",
-        "800 °C",
-        "(",
-        ")",
-        "SEM",
-        "Nb-doped",
-        ",",
-        ".",
-        "of",
-        "-",
-        "_",
-        "5",
-        "\n",
-    ]
-)
+PIECES = st.sampled_from("the|steel|was|annealed|at|800 °C|(|)|SEM|Nb-doped|,|.|of|-|_|5|\n".split("|"))  # noqa: SIM905
 
 
 @given(st.lists(PIECES | st.text(max_size=4), max_size=25).map(" ".join))
