@@ -22,17 +22,18 @@ from scipy.special import expit
 from kanrengo.engine.evaluation.senses import read_uses, use_of, with_context
 from kanrengo.engine.evaluation.topics import CUT, Labelled, nouns, stemmed, without
 from kanrengo.engine.segmentation import PART, Compound
-from kanrengo.engine.senses.classifier import margins_of
+from kanrengo.engine.senses.classifier import score_starts
 from kanrengo.engine.settings import Settings
 from kanrengo.engine.text.tokens import surfaces
 from kanrengo.engine.topics import methods
-from kanrengo.engine.topics.evidence import gather_evidence
-from kanrengo.engine.topics.implied import implied_candidates
+from kanrengo.engine.topics.evidence import evidence_of_text, gather_evidence
+from kanrengo.engine.topics.implied import implied_candidates, note_support, spread
 from kanrengo.engine.topics.keyphrases import find_keyphrases
 from kanrengo.engine.topics.keywords import describe_keyphrases, is_eligible
+from kanrengo.engine.topics.mentions import pieces_of_text
+from kanrengo.engine.topics.neighbourhood import neighbourhood
 from kanrengo.engine.topics.rankers import WEIGHTS, Ranker
-from kanrengo.engine.topics.senses import sense_signals
-from kanrengo.engine.topics.topics import room_for_topics
+from kanrengo.engine.topics.senses import add_fits, own_signals
 from kanrengo.service.database import Database
 from kanrengo.service.evaluation.keywords import COLUMNS, labelled_text
 from kanrengo.service.evaluation.labelled import knowledge_for, read_labelled
@@ -70,8 +71,8 @@ def fit(groups: list[Group], hidden: int, penalty: float, *, exclusive: bool) ->
     )
     sizes = [len(one.labels) for one in groups]
     starts, weights = np.cumsum([0, *sizes[:-1]]), np.repeat([one.weight for one in groups], sizes)
-    mean, spread = signals.mean(0) * (not exclusive), signals.std(0) + 1e-3
-    inputs = np.column_stack([(signals - mean) / spread, np.ones(len(signals))])
+    mean, deviation = signals.mean(0) * (not exclusive), signals.std(0) + 1e-3
+    inputs = np.column_stack([(signals - mean) / deviation, np.ones(len(signals))])
     width = inputs.shape[1]
 
     def unpacked(vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -96,7 +97,7 @@ def fit(groups: list[Group], hidden: int, penalty: float, *, exclusive: bool) ->
 
     start = np.random.default_rng(0).normal(0, 0.15, hidden + (hidden + 1) * width)
     rows, output = unpacked(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x)
-    rows[:, :-1] /= spread
+    rows[:, :-1] /= deviation
     rows[:, -1] -= rows[:, :-1] @ mean
     return {"rows": rows.round(4).tolist(), "output": output.round(4).tolist()}
 
@@ -119,19 +120,32 @@ def tuning_rows(data: Path, lang: str) -> list[Labelled]:
     return [replace(row, lang=lang) for row in rows[::2]]
 
 
+def texts_of(reading: methods.Reading, knowledge):
+    """Each text's evidence and neighbourhood, which holds until the next is made."""
+    every, text_sentences = gather_evidence(*reading), reading.tokens.text_sentences
+    for text in range(len(text_sentences) - 1):
+        evidence = evidence_of_text(every, text_sentences, text)
+        yield evidence, neighbourhood(knowledge.graph, evidence.term)
+
+
 def read_with_candidates(texts: list[str], knowledge):
-    reading = methods.read(
-        methods.tokens_of(texts, knowledge.vocabulary, knowledge.lang), knowledge, "default"
-    )
-    topics = methods.find_topics(reading, knowledge, SETTINGS, CUT).topics
-    evidence, names = gather_evidence(*reading), knowledge.vocabulary.names
-    return reading, implied_candidates(knowledge.graph, names, evidence, reading.pieces, topics.sense)
+    """The reading, each text's candidates for implied topics, and the support of the mentions."""
+    known = knowledge.vocabulary
+    reading = methods.read(methods.tokens_of(texts, known, knowledge.lang), knowledge, "default")
+    senses = methods.find_topics(reading, knowledge, SETTINGS, CUT).topics.sense
+    candidates, support = [], np.empty(len(senses))
+    for text, (evidence, around) in enumerate(texts_of(reading, knowledge)):
+        spreading = spread(around, evidence, senses)
+        note_support(around, evidence, spreading, support)
+        spelt = pieces_of_text(reading.pieces, reading.tokens.text_sentences, text)
+        candidates.append(implied_candidates(knowledge.graph, known.names, around, spreading, spelt))
+    return reading, candidates, support
 
 
 def keyword_groups(rows: list[Labelled], knowledge) -> list[Group]:
     rows, known = [row for row in rows if row.gold()], knowledge.vocabulary
-    (tokens, mentions, _), candidates = read_with_candidates([row.text for row in rows], knowledge)
-    found = find_keyphrases(tokens, known, mentions, candidates.support)
+    (tokens, mentions, _), _, support = read_with_candidates([row.text for row in rows], knowledge)
+    found = find_keyphrases(tokens, known, mentions, support)
     signals, shown = describe_keyphrases(tokens, known, found)
     names = surfaces(tokens, found.occurrences.first[shown], found.occurrences.after[shown])
     groups = []
@@ -161,20 +175,13 @@ def implied_groups(rows: list[Labelled], knowledge) -> list[Group]:
             for topic in sorted(labels)
             if used[topic]
         ]
-    _, found = read_with_candidates(
-        [without(rows[origin].text, topic, lang) for origin, topic, _ in masked], knowledge
-    )
-    names = np.array([stemmed(name, lang) for name in knowledge.vocabulary.names.at(found.terms.item)])
-    return [
-        Group(
-            found.signals[begin:end],
-            labels := 1.0 * (names[begin:end] == topic),
-            origin,
-            among_best(labels, CUT),
-            weight,
-        )
-        for (origin, topic, weight), (begin, end) in zip(masked, pairwise(found.terms.start), strict=True)
-    ]
+    texts = [without(rows[origin].text, topic, lang) for origin, topic, _ in masked]
+    groups = []
+    for (origin, topic, weight), found in zip(masked, read_with_candidates(texts, knowledge)[1], strict=True):
+        names = knowledge.vocabulary.names.at(found.term)
+        labels = np.array([stemmed(name, lang) == topic for name in names], float)
+        groups.append(Group(found.signals, labels, origin, among_best(labels, CUT), weight))
+    return groups
 
 
 def sense_groups(db: str, file: str) -> list[Group]:
@@ -185,12 +192,12 @@ def sense_groups(db: str, file: str) -> list[Group]:
     groups = []
     for uses, weight in ((whole, 1.0), (with_context(whole, knowledge.lang, 0), 0.5)):
         reading, places = read_uses(uses, knowledge, "default")
-        topics = room_for_topics(reading.mentions, knowledge.graph.term_senses, 1, 1)
-        classifiers, mentions = knowledge.vocabulary.classifiers, reading.mentions[:3]
-        _, margins = margins_of(reading.tokens, classifiers, *mentions, SETTINGS.svm_window)
-        signals = sense_signals(knowledge.graph, gather_evidence(*reading), margins, classifiers.bias, topics)
+        starts = score_starts(knowledge.graph.term_senses, reading.mentions.term)
+        signals = own_signals(*reading[:2], knowledge.vocabulary, SETTINGS.svm_window, starts)
+        for evidence, around in texts_of(reading, knowledge):
+            add_fits(knowledge.graph, around, evidence, len(evidence.sentence_evidence) - 1, starts, signals)
         for origin, (use, place) in enumerate(zip(uses, places, strict=True)):
-            own = signals[topics.score_start[place] : topics.score_start[place + 1]]
+            own = signals[starts[place] : starts[place + 1]]
             labels = 1.0 * (np.arange(len(own)) == use.sense - knowledge.graph.term_senses[use.term])
             groups.append(Group(own, labels, origin, among_best(labels, 1), weight))
     return groups

@@ -1,5 +1,7 @@
 """The `kanrengo` command: its groups, and how every fault ends."""
 
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -14,6 +16,8 @@ from kanrengo import __version__, progress
 from kanrengo.cli import commands
 from kanrengo.cli.output import say
 from kanrengo.errors import KanrengoError, UsageError
+
+OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's 700 adds a fifth to the time of importing
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for module in pkgutil.iter_modules(commands.__path__):
@@ -39,6 +43,8 @@ def kanrengo(
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # spares the exit a search through every object
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     logging.getLogger("kanrengo").handlers = [logging.StreamHandler()]

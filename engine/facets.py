@@ -7,8 +7,9 @@ import numpy as np
 
 from kanrengo.engine.knowledge import Knowledge
 from kanrengo.engine.text.tokens import Tokens
-from kanrengo.engine.topics.evidence import gather_evidence, rarity
+from kanrengo.engine.topics.evidence import gather_evidence
 from kanrengo.engine.topics.methods import read
+from kanrengo.engine.topics.neighbourhood import rarity
 
 OWN_SHARE = 0.25  # the power of the edge's own weight: the context has the larger say
 UNRELATED = 0.03  # the fit of a word that has nothing to do with the context

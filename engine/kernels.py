@@ -4,31 +4,27 @@ Importing numba and loading its cache costs more than a short document takes in 
 """
 
 import functools
-import hashlib
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 import numpy.typing as npt
-
-from kanrengo import progress
-from kanrengo.home import shared_cache
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 Ints = npt.NDArray[np.int32]
 Longs = npt.NDArray[np.int64]
+Places = npt.NDArray[np.uint32]  # as indices, they spare compiled code the test for a negative one
 Floats = npt.NDArray[np.float64]
 Bytes = npt.NDArray[np.uint8]
 
 PLAIN_CHARACTERS = 16_000  # take about as long in plain Python as loading the compiled kernels does
 CALL_CHARACTERS = 1_500  # what each announcement counts for besides: repeated calls go on being repeated
 
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _characters = 0
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any], dict[str, bool]]] = []
 _compiling = threading.Lock()
@@ -66,56 +62,37 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         nonlocal compiled
         if _characters <= PLAIN_CHARACTERS:
             return function(*args, **kwargs)
-        if compiled is not None:
-            return compiled(*args, **kwargs)
-        with _compiling:
-            compiled, cached = _compile(function)
-        if cached:
-            return compiled(*args, **kwargs)
-        with progress.task(f"Compiling {function.__name__.strip('_')} (first use only)"):
-            return compiled(*args, **kwargs)
+        if compiled is None:
+            with _compiling:
+                if compiled is None:
+                    with _compiler().compiled(function) as dispatcher:
+                        result: R = dispatcher(*args, **kwargs)
+                    compiled = dispatcher
+                    return result
+        return compiled(*args, **kwargs)
 
     _unregistered.append((run, function, {}))
     return run
 
 
-def _compile(function: Callable[P, R]) -> tuple[Callable[P, R], bool]:
-    import numba
-    from numba.extending import overload
+def prefetch(values: npt.NDArray[Any], place: int) -> None:
+    """Have the processor start to load an element, which may be past the end. Only compiled code does."""
 
+
+def _compiler() -> ModuleType:
+    """The module that imports numba, once it knows every function that is marked so far."""
+    compiling = _import_compiler()
     while _unregistered:
-        called, source, options = _unregistered.pop()
-        overload(called, jit_options={**_OPTIONS, **options}, strict=False)(_giving(source))
-    # numba watches the kernel's own file only, so the folder is named after all that the kernel uses.
-    digest = hashlib.sha256(repr(list(_ingredients(function, set()))).encode()).hexdigest()
-    folder = shared_cache() / "kernels" / digest[:16]
-    cached = folder.is_dir()
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function), cached
-    finally:
-        numba.config.CACHE_DIR = users_folder
+        compiling.register(*_unregistered.pop())
+    return compiling
 
 
-def _giving(source: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *_args, **_kwargs: source
+@functools.cache
+def _import_compiler() -> ModuleType:
+    from kanrengo.engine import compiling
 
-
-def _ingredients(value: Any, seen: set[FunctionType]) -> Iterator[object]:
-    if isinstance(value, FunctionType):
-        function = getattr(value, "__wrapped__", value)
-        if function not in seen:
-            seen.add(function)
-            code = function.__code__
-            yield code.co_code, code.co_names, code.co_consts
-            for name in code.co_names:
-                yield from _ingredients(function.__globals__.get(name), seen)
-    elif isinstance(value, np.ndarray):
-        yield value.tobytes()
-    elif isinstance(value, type):
-        yield getattr(value, "_fields", None) or getattr(value, "__members__", None)
-    elif not isinstance(value, ModuleType) and not callable(value):
-        yield value
+    compiling.register_prefetch(prefetch)
+    return compiling
 
 
 @kernel

@@ -1,7 +1,7 @@
 """One language's knowledge as arrays, which can be mapped from a file as they are."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,9 +20,12 @@ class Names(NamedTuple):
     start: Longs
 
     def at(self, places: Ints | Longs) -> list[str]:
-        utf8 = self.utf8.data
-        spans = zip(self.start[places].tolist(), self.start[places + 1].tolist(), strict=True)
-        return [str(utf8[begin:end], "utf-8") for begin, end in spans]
+        return list(map(self.reader(), places.tolist()))
+
+    def reader(self) -> Callable[[int], str]:
+        """From a place to its name. For a few names, views are quicker than numpy."""
+        utf8, start = self.utf8.data, self.start.data
+        return lambda place: str(utf8[start[place] : start[place + 1]], "utf-8")
 
 
 def names_of(names: Sequence[str]) -> Names:
@@ -70,13 +73,13 @@ class Graph(NamedTuple):
     weight: Floats
     profiles: Edges  # of the senses
     nodes: Nodes  # room to work in, kept between calls because fresh pages cost more than a short text does
-    more_nodes: Nodes
 
 
 def graph_of(known: Vocabulary, edges: Edges, profiles: Edges) -> Graph:
     scale, term_senses = float(known.idf_scale[0]), known.classifiers.word_senses
-    room = nodes_for(len(known.idf)), nodes_for(len(known.idf))
-    return Graph(known.idf, scale, term_senses, known.probability, *edges, profiles, *room)
+    return Graph(
+        known.idf, scale, term_senses, known.probability, *edges, profiles, nodes_for(len(known.idf))
+    )
 
 
 @dataclass(frozen=True)

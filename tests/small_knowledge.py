@@ -9,7 +9,7 @@ from kanrengo.engine.knowledge import Edges, Knowledge, Vocabulary, names_of
 from kanrengo.engine.senses.classifier import classifiers_of
 from kanrengo.engine.settings import Settings
 from kanrengo.engine.text.lexicon import WRITTEN, lexicon_of
-from kanrengo.engine.topics.methods import find_topics, read, tokens_of
+from kanrengo.engine.topics.methods import analyse, tokens_of
 from kanrengo.engine.topics.profiles import profiles_of, words_of_names
 from kanrengo.results import Analyses
 from kanrengo.service.analysis import text_document
@@ -83,8 +83,8 @@ def knowledge_of(idf=IDF, related=RELATED, senses=SENSES, lang="ja"):
 
 
 def analyses(knowledge, texts, method="default", top=0, **settings):
-    reading = read(tokens_of(texts, knowledge.vocabulary, knowledge.lang), knowledge, method)
-    findings = find_topics(reading, knowledge, Settings().changed(settings), top)
+    tokens = tokens_of(texts, knowledge.vocabulary, knowledge.lang)
+    findings = analyse(tokens, knowledge, method, Settings().changed(settings), top)
     return list(Analyses(list(map(text_document, texts)), knowledge, method, top, findings))
 
 

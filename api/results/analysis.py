@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from kanrengo.engine.topics.ranking import UNITS, Ranking
 from kanrengo.errors import require_extra
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable
 
     import pandas as pd
 
@@ -35,7 +36,7 @@ class Implied:
     because: list[str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a text has hundreds, and a frozen one takes four times as long to make
 class Mention:
     term: str
     start: int
@@ -82,24 +83,34 @@ class Analysis:
         """What it never names, best first."""
         topics = self._batch.findings.topics
         span = self._span(topics.implied.start)
-        rows = topics.because[span]
-        names = iter(self._batch.names(rows[rows >= 0]))
-        because = [[next(names) for term in row if term >= 0] for row in rows.tolist()]
+        name = self._batch.knowledge.vocabulary.names.reader()
+        because = [[name(term) for term in row if term >= 0] for row in topics.because[span].tolist()]
         return list(map(Implied, *self._ranked(topics.implied, span), because))
 
     @cached_property
     def sentences(self) -> list[Sentence]:
         findings = self._batch.findings
         ranking, span = findings.topics.importance, self._span(findings.mentions.text_sentences)
-        mentions, named, sentences = self._mentions(span), set(), []
-        for number, (start, end) in enumerate(findings.sentence_spans[:, span].T.tolist(), span.start):
-            named.update(findings.named[slice(*findings.sentence_named[number : number + 2])].tolist())
-            ranked = slice(*ranking.start[number : number + 2])
-            names, values = self._ranked(ranking, ranked)
-            terms = ranking.item[ranked].tolist()
-            implied = frozenset(name for name, term in zip(names, terms, strict=True) if term not in named)
-            own = [next(mentions) for _ in range(*findings.mentions.sentence_mentions[number : number + 2])]
-            sentences.append(Sentence(start, end, own, dict(zip(names, values, strict=True)), implied))
+        mentions, mention_bounds = _divided(findings.mentions.sentence_mentions, span)
+        named, named_bounds = _divided(findings.sentence_named, span)
+        ranked, ranked_bounds = _divided(ranking.start, span)
+        every_mention, (names, values) = self._mentions(mentions), self._ranked(ranking, ranked)
+        named_terms, terms = findings.named[named].tolist(), ranking.item[ranked].tolist()
+        so_far: set[int] = set()
+        sentences = []
+        for start, end, own_mentions, own_named, own in zip(
+            *findings.sentence_spans[:, span].tolist(),
+            mention_bounds,
+            named_bounds,
+            ranked_bounds,
+            strict=True,
+        ):
+            so_far.update(named_terms[own_named])
+            implied = [name for name, term in zip(names[own], terms[own], strict=True) if term not in so_far]
+            importance = dict(zip(names[own], values[own], strict=True))
+            sentences.append(
+                Sentence(start, end, every_mention[own_mentions], importance, frozenset(implied))
+            )
         return sentences
 
     @cached_property
@@ -108,7 +119,7 @@ class Analysis:
         findings, knowledge = self._batch.findings, self._batch.knowledge
         ranking, span = findings.topics.importance, self._span(findings.mentions.text_sentences)
         terms = np.unique(ranking.item[ranking.start[span.start] : ranking.start[span.stop]])
-        names = dict(zip(terms.tolist(), self._batch.names(terms), strict=True))
+        names = dict(zip(terms.tolist(), self._batch.names(terms.tolist()), strict=True))
         return [
             Link(name, names[target], weight)
             for term, name in names.items()
@@ -124,7 +135,7 @@ class Analysis:
         named = np.unique(
             findings.named[findings.sentence_named[span.start] : findings.sentence_named[span.stop]]
         )
-        names = dict(zip(named.tolist(), self._batch.names(named), strict=True))
+        names = dict(zip(named.tolist(), self._batch.names(named.tolist()), strict=True))
         cues: dict[str, dict[str, list[str]]] = {}
         for term, name in names.items():
             senses = np.arange(*known.classifiers.word_senses[term : term + 2])
@@ -191,29 +202,31 @@ class Analysis:
         return slice(*starts[self._number : self._number + 2].tolist())
 
     def _ranked(self, ranking: Ranking, span: slice) -> tuple[list[str], list[float]]:
-        return self._batch.names(ranking.item[span]), (ranking.score[span] / UNITS).tolist()
+        scores = [score / UNITS for score in ranking.score[span].tolist()]
+        return self._batch.names(ranking.item[span].tolist()), scores
 
-    def _mentions(self, sentences: slice) -> Iterator[Mention]:
+    def _mentions(self, span: slice) -> list[Mention]:
         findings, known = self._batch.findings, self._batch.knowledge.vocabulary
-        bounds, topics = findings.mentions.sentence_mentions, findings.topics
-        span = slice(bounds[sentences.start], bounds[sentences.stop])
-        terms = findings.mentions.term[span]
-        rows = zip(
-            self._batch.names(terms),
-            *findings.mention_spans[:, span].tolist(),
-            topics.sense[span].tolist(),
-            strict=True,
-        )
-        for place, (name, start, end, sense) in enumerate(rows):
-            if sense < 0:
-                yield Mention(name, start, end, None, {})
-                continue
-            senses = np.arange(*known.classifiers.word_senses[terms[place] : terms[place] + 2])
-            names = known.sense_names.at(senses)
-            scores = topics.sense_score[topics.score_start[span.start + place] :][: len(senses)].round(6)
-            yield Mention(
-                name, start, end, names[sense - senses[0]], dict(zip(names, scores.tolist(), strict=True))
-            )
+        topics, terms = findings.topics, findings.mentions.term[span]
+        rows = zip(known.names.at(terms), *findings.mention_spans[:, span].tolist(), strict=True)
+        mentions = [Mention(name, start, end, None, {}) for name, start, end in rows]
+        sense_name = known.sense_names.reader()
+        for place, sense in enumerate(topics.sense[span].tolist()):
+            if sense >= 0:
+                first, number = int(known.classifiers.word_senses[terms[place]]), span.start + place
+                scores = topics.sense_score[topics.score_start[number] : topics.score_start[number + 1]]
+                mentions[place].sense = sense_name(sense)
+                mentions[place].scores = {
+                    sense_name(own): round(score, 6) for own, score in enumerate(scores.tolist(), first)
+                }
+        return mentions
+
+
+def _divided(starts: np.ndarray, groups: slice) -> tuple[slice, list[slice]]:
+    """Where the items of some groups are together, and where each group's are among those."""
+    bounds = starts[groups.start : groups.stop + 1].tolist()
+    first = bounds[0]
+    return slice(first, bounds[-1]), [slice(low - first, high - first) for low, high in pairwise(bounds)]
 
 
 def to_pandas(analyses: Iterable[Analysis]) -> pd.DataFrame:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-from kanrengo.engine.kernels import Ints
 from kanrengo.engine.knowledge import Knowledge, Names
 from kanrengo.engine.topics.json_lines import json_lines
 from kanrengo.engine.topics.ranking import UNITS, Ranking
@@ -57,15 +56,11 @@ class Analyses:
     def __iter__(self) -> Iterator[Analysis]:
         return (Analysis(self, number) for number in range(len(self.documents)))
 
-    def names(self, items: Ints) -> list[str]:
+    def names(self, items: Iterable[int]) -> list[str]:
         """Of terms, or of the phrases that are numbered on from them."""
         known = self.knowledge.vocabulary
-        is_phrase = items >= len(known.idf)
-        if not is_phrase.any():
-            return known.names.at(items)
-        terms = iter(known.names.at(items[~is_phrase]))
-        phrases = iter(self.findings.phrases.at(items[is_phrase] - len(known.idf)))
-        return [next(phrases if phrase else terms) for phrase in is_phrase.tolist()]
+        terms, term, phrase = len(known.idf), known.names.reader(), self.findings.phrases.reader()
+        return [term(item) if item < terms else phrase(item - terms) for item in items]
 
     @cached_property
     def json_lines(self) -> list[bytes]:

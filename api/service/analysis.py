@@ -5,15 +5,16 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from kanrengo.engine.text.language import LANGUAGES, checked_language, detect_language, has_english_grammar
 from kanrengo.errors import InputError, UsageError
+from kanrengo.loaders.inputs import limits
 from kanrengo.service.database import Database, Service
 
 if TYPE_CHECKING:
-    from kanrengo.loaders.inputs.documents import Document
     from kanrengo.loaders.knowledge.cache import View
     from kanrengo.results import Analyses, Analysis, Source
 
@@ -111,18 +112,32 @@ class Analysing(Service):
         )
 
 
-def text_document(text: str, name: str | None = None) -> Document:
-    """Without a name, only the same text is the same document."""
-    from kanrengo.loaders.inputs import limits
-    from kanrengo.loaders.inputs.documents import Document
+@dataclass(slots=True)
+class _Text:
+    """A text that is given as such. Without a name, only the same text is the same document."""
 
+    text: str
+    own_name: str | None
+    kept: dict[str, str]
+    id: None = None
+    extracted: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.own_name or "text"
+
+    @property
+    def identity(self) -> str:
+        return self.own_name or f"text:{hashlib.sha256(self.text.encode(errors='replace')).hexdigest()[:16]}"
+
+
+def text_document(text: str, name: str | None = None) -> Source:
     if not isinstance(text, str):
         raise UsageError(
             f"The text has to be a str, not {type(text).__name__}. For files, use analyze_files."
         )
     limits.check_length("The text", len(text))
-    digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
-    return Document(name or "text", text, name or f"text:{digest}")
+    return _Text(text, name, {})
 
 
 def analyse(
@@ -150,9 +165,7 @@ def analyse(
         batch, view = firsts[0]
         tokens = methods.tokens_of([document.text for document in batch], view.vocabulary, view.lang)
         knowledge = view.around(lambda: methods.terms_in(tokens, view.vocabulary))
-        findings = methods.find_topics(
-            methods.read(tokens, knowledge, method), knowledge, database.settings, top
-        )
+        findings = methods.analyse(tokens, knowledge, method, database.settings, top)
         yield Analyses(batch, knowledge, method, top, findings)
     else:
         from kanrengo.service.workers import analyse_batches

@@ -1,26 +1,28 @@
 """Analyse batches on several cores, in order. This process works too, so short work never waits."""
 
+import gc
 import signal
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kanrengo.engine import kernels
 from kanrengo.engine.knowledge import Edges, Knowledge, Vocabulary
 from kanrengo.engine.settings import Settings
-from kanrengo.engine.topics.methods import find_topics, read, tokens_of
+from kanrengo.engine.topics.methods import analyse, tokens_of
 from kanrengo.engine.topics.topics import Findings
 from kanrengo.errors import KanrengoError
 from kanrengo.home import cores
 from kanrengo.loaders.knowledge import array_file
 from kanrengo.results import Analyses, Source
 
-BATCHES_ALONE = 3  # work that is over by then does not repay starting processes
+BATCHES_ALONE = 8  # work that is over by then does not repay starting processes
 QUEUED_PER_WORKER = 3
 WAITING_PER_JOB = 12
 
@@ -36,7 +38,9 @@ class _Shared(NamedTuple):
 def analyse_batches(
     batches: Iterable[Batch], method: str, settings: Settings, top: int, jobs: int | None
 ) -> Iterator[Analyses]:
-    jobs = jobs or cores()
+    batches = iter(batches)
+    firsts = list(islice(batches, 0 if jobs == 1 else BATCHES_ALONE + 1))
+    jobs = jobs or cores() if len(firsts) > BATCHES_ALONE else 1
     waiting: deque[tuple[Batch, Future[Findings]]] = deque()
 
     def finished(most_waiting: int) -> Iterator[Analyses]:
@@ -51,12 +55,10 @@ def analyse_batches(
             yield Analyses(documents, knowledge, method, top, findings)
 
     with ExitStack() as stack:
-        pool = None
-        for number, (documents, knowledge) in enumerate(batches):
+        pool = _Pool(stack, jobs - 1)
+        for documents, knowledge in chain(firsts, batches):
             texts = [document.text for document in documents]
-            if jobs > 1 and number == BATCHES_ALONE:
-                pool = _Pool(stack, jobs - 1)
-            if pool and sum(not future.done() for _, future in waiting) < QUEUED_PER_WORKER * (jobs - 1):
+            if sum(not future.done() for _, future in waiting) < QUEUED_PER_WORKER * (jobs - 1):
                 future = pool.submit(knowledge, texts, method, settings, top)
             else:
                 future = Future()
@@ -68,29 +70,47 @@ def analyse_batches(
 
 def _analyse(knowledge: Knowledge, texts: list[str], method: str, settings: Settings, top: int) -> Findings:
     tokens = tokens_of(texts, knowledge.vocabulary, knowledge.lang)
-    return find_topics(read(tokens, knowledge, method), knowledge, settings, top)
+    return analyse(tokens, knowledge, method, settings, top)
 
 
 class _Pool:
-    """Workers map one copy of the knowledge, which a write to the database cannot take from them."""
+    """English is all compiled code, which threads run at once. MeCab holds Python's lock, so Japanese needs
+    processes. They map one copy of the knowledge, which a write to the database cannot take from them.
+    """
 
     def __init__(self, stack: ExitStack, workers: int) -> None:
-        from loky import ProcessPoolExecutor
-
-        self._folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="kanrengo-")))
-        self._executor = ProcessPoolExecutor(workers, initializer=_start_worker)
-        stack.callback(self._executor.shutdown, kill_workers=True)
+        self._stack, self._workers = stack, workers
 
     def submit(self, knowledge: Knowledge, *work: Any) -> Future[Findings]:
+        if knowledge.lang == "en":
+            return self._threads.submit(_analyse, knowledge, *work)
         path = self._folder / knowledge.lang
         if not path.exists():
-            array_file.save(path, _Shared(knowledge.vocabulary, knowledge.edges, knowledge.profiles))
-        future: Future[Findings] = self._executor.submit(_work, path, *work)
-        return future
+            array_file.write(path, _Shared(knowledge.vocabulary, knowledge.edges, knowledge.profiles))
+        return self._processes.submit(_work, path, *work)
+
+    @cached_property
+    def _folder(self) -> Path:
+        return Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="kanrengo-")))
+
+    @cached_property
+    def _threads(self) -> Executor:
+        executor = ThreadPoolExecutor(self._workers)
+        self._stack.callback(executor.shutdown, cancel_futures=True)
+        return executor
+
+    @cached_property
+    def _processes(self) -> Executor:
+        from loky import ProcessPoolExecutor
+
+        executor: Executor = ProcessPoolExecutor(self._workers, initializer=_start_worker)
+        self._stack.callback(executor.shutdown, kill_workers=True)  # type: ignore[call-arg]
+        return executor
 
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to handle
+    gc.disable()  # the work makes no cycles, and loading numba would search for them at length
     kernels.expect()
 
 

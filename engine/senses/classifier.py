@@ -42,7 +42,7 @@ def classifiers_of(word_senses: Ints, linears: Sequence[Linear | None]) -> Class
 
 
 @inner
-def add_margins(
+def _add_margins(
     tokens: Tokens,
     classifiers: Classifiers,
     word: int,
@@ -55,17 +55,23 @@ def add_margins(
     first_sense = classifiers.word_senses[word]
     for sense in range(classifiers.word_senses[word + 1] - first_sense):
         margins[offset + sense] = classifiers.bias[first_sense + sense]
-    stop = classifiers.word_features[word + 1]
+    low, stop = classifiers.word_features[word], classifiers.word_features[word + 1]
+    codes, entries, size = found.code, found.entry, stop - low
     for place in range(count):
-        code = code_of(tokens.chars, int(found.spans[place, 0]), found.spans[place, 1], found.spans[place, 2])
-        low, size = classifiers.word_features[word], stop - classifiers.word_features[word]
-        while size > 1:
-            half = size >> 1
-            low += half * (classifiers.code[low + half - 1] < code)
-            size -= half
-        while low < stop and classifiers.code[low] == code:
-            margins[offset + classifiers.sense[low]] += classifiers.coefficient[low] * found.value[place]
-            low += 1
+        codes[place] = code_of(
+            tokens.chars, int(found.spans[place, 0]), found.spans[place, 1], found.spans[place, 2]
+        )
+        entries[place] = low
+    while size > 1:  # all the binary searches take a step together, so that none waits for memory alone
+        half = size >> 1
+        for place in range(count):
+            entries[place] += half * (classifiers.code[entries[place] + half - 1] < codes[place])
+        size -= half
+    for place in range(count):
+        entry = entries[place]
+        while entry < stop and classifiers.code[entry] == codes[place]:
+            margins[offset + classifiers.sense[entry]] += classifiers.coefficient[entry] * found.value[place]
+            entry += 1
 
 
 @kernel
@@ -88,7 +94,7 @@ def margins_of(
         word = words[mention]
         if classifiers.word_features[word] < classifiers.word_features[word + 1]:
             count = gather(tokens, int(first[mention]), int(after[mention]), window, found)
-            add_margins(tokens, classifiers, word, count, found, margins, starts[mention])
+            _add_margins(tokens, classifiers, word, count, found, margins, starts[mention])
     return starts, margins
 
 

@@ -27,6 +27,8 @@ class Features(NamedTuple):
 
     spans: Ints  # rows of sort, begin, end
     value: Floats
+    code: Longs
+    entry: Longs  # among a classifier's coefficients
 
 
 @inner
@@ -79,7 +81,8 @@ def code_of(chars: Ints, sort: int, begin: int, end: int) -> int:
 
 @kernel
 def room() -> Features:
-    return Features(np.empty((MAX_FEATURES, 3), np.int32), np.empty(MAX_FEATURES))
+    code, entry = np.empty(MAX_FEATURES, np.int64), np.empty(MAX_FEATURES, np.int64)
+    return Features(np.empty((MAX_FEATURES, 3), np.int32), np.empty(MAX_FEATURES), code, entry)
 
 
 @kernel

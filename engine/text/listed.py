@@ -5,9 +5,10 @@ import numpy as np
 from kanrengo.engine.kernels import Ints, inner, kernel
 from kanrengo.engine.text.characters import HIRAGANA, LATIN, OTHER, script
 from kanrengo.engine.text.kinds import PROPER
-from kanrengo.engine.text.lexicon import LISTED, Lexicon, fold, step
+from kanrengo.engine.text.lexicon import LISTED, Lexicon, fold
 from kanrengo.engine.text.recut import recut
 from kanrengo.engine.text.tokens import Tokens
+from kanrengo.engine.text.trie import LINE, ROOT, step
 
 DISTINCTIVE = 4  # characters; a shorter term is too often a piece of another word, as 京都 is of 東京都
 
@@ -27,12 +28,12 @@ def _can_cut(chars: Ints, token_at: Ints, at: int, length: int) -> bool:
 
 @inner
 def _listed_end(tokens: Tokens, lexicon: Lexicon, token_at: Ints, begin: int, stop: int) -> int:
-    end, node = begin, 0
+    end, node = begin, ROOT
     for at in range(begin, stop):
-        node = step(lexicon, node, fold(tokens.chars[at]) if tokens.english else tokens.chars[at])
+        node = step(lexicon.trie, node, fold(tokens.chars[at]) if tokens.english else tokens.chars[at])
         if node < 0:
             break
-        spelling, length = lexicon.spelling[node], at + 1 - begin
+        spelling, length = lexicon.trie[node + LINE], at + 1 - begin
         while spelling >= 0 and lexicon.trust[lexicon.name[spelling]] != LISTED:
             spelling = lexicon.alternative[spelling]
         if (

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -36,19 +37,18 @@ def normalized(
 ) -> Normalized:
     """`wraps` gives each text's line breaks that only wrap it. They become `glue`: nothing, or a space."""
     joined = "\n".join([*texts, ""])
-    text_start = np.zeros(len(texts) + 1, np.int32)
-    np.cumsum([len(text) + 1 for text in texts], out=text_start[1:])
-    chars = _mapped(code_points(joined))
-    for offset, spans in zip(text_start.tolist(), wraps, strict=False):
+    text_starts = list(accumulate([len(text) + 1 for text in texts], initial=0))
+    text_start, (chars, is_plain) = np.array(text_starts, np.int32), _mapped(code_points(joined))
+    for offset, spans in zip(text_starts, wraps, strict=False):
         for begin, end in spans:
-            chars[offset + begin : offset + end] = _INVISIBLE
+            chars[offset + begin : offset + end], is_plain = _INVISIBLE, False
             if glue:
                 chars[offset + begin] = SPACE
-    start = np.arange(len(chars), dtype=np.int32)
-    if not len(chars) or chars.min() > 0:
-        return Normalized(chars, start, start + 1, text_start)
+    places = np.arange(len(chars) + 1, dtype=np.int32)
+    if is_plain:
+        return Normalized(chars, places[:-1], places[1:], text_start)
 
-    stop = start + 1
+    start, stop = places[:-1], places[1:].copy()
     sizes = (chars > 0).astype(np.int32)
     clusters = _clusters(joined, chars)
     for begin, end, form in clusters:
@@ -61,13 +61,15 @@ def normalized(
     return Normalized(chars, start, stop[start], text_start)
 
 
-def _mapped(raw: Ints) -> Ints:
+def _mapped(raw: Ints) -> tuple[Ints, bool]:
+    """And whether every character became exactly one."""
     chars: Ints = _table.take(raw)
-    if chars.all():
-        return chars
-    for char in set(raw[chars == _UNSEEN].tolist()):
+    if not len(chars) or chars[chars.argmin()] > 0:  # for a short text, argmin is much quicker than min
+        return chars, True
+    unseen = set(raw[chars == _UNSEEN].tolist())
+    for char in unseen:
         _table[char] = _classify(chr(char))
-    return _table.take(raw)
+    return _mapped(raw) if unseen else (chars, False)
 
 
 def _classify(char: str) -> int:

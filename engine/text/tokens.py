@@ -1,12 +1,14 @@
 """A batch of texts as arrays of sentences and tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from kanrengo.engine.kernels import Bytes, Ints, expect, inner, kernel, taken
 from kanrengo.engine.text.characters import text_of
+from kanrengo.engine.text.kinds import Reading
 from kanrengo.engine.text.normalize import normalized
 from kanrengo.engine.text.wrapping import english_wraps, japanese_wraps
 
@@ -35,25 +37,20 @@ class Tokens(NamedTuple):
 def tokenize(texts: Sequence[str], lang: str) -> Tokens:
     """Batches of a few hundred thousand characters are the fastest."""
     expect(sum(map(len, texts)))
+    english = lang == "en"
+    text = normalized(texts, list(map(english_wraps if english else japanese_wraps, texts)), " " * english)
+    begin, end, kind, sentence_begin, sentence_end = _reader(lang)(text.chars)
+    bounds = _bounds(begin, sentence_begin, text.start, text.text_start)
+    return Tokens(english, *text, begin, end, kind, sentence_begin, sentence_end, *bounds)
+
+
+@cache
+def _reader(lang: str) -> Callable[[Ints], Reading]:
     if lang == "en":
         from kanrengo.engine.text.english.reading import read
-
-        text = normalized(texts, [english_wraps(text) for text in texts], " ")
     else:
         from kanrengo.engine.text.japanese import read
-
-        text = normalized(texts, [japanese_wraps(text) for text in texts])
-    reading = read(text.chars)
-    sentence_tokens, text_sentences = _bounds(
-        reading.begin, reading.sentence_begin, text.start, text.text_start
-    )
-    return Tokens(
-        english=lang == "en",
-        **text._asdict(),
-        **reading._asdict(),
-        sentence_tokens=sentence_tokens,
-        text_sentences=text_sentences,
-    )
+    return read
 
 
 @kernel
@@ -71,6 +68,16 @@ def bounds_of(items: Ints, starts: Ints) -> Ints:
         bounds[group] = item
     bounds[-1] = len(items)
     return bounds
+
+
+@kernel
+def part_of(sentence_items: Ints, text_sentences: Ints, text: int) -> tuple[slice, Ints]:
+    """Where one text's items are among the batch's, and how its sentences divide them, counted from 0."""
+    bounds = sentence_items[text_sentences[text] : text_sentences[text + 1] + 1].copy()
+    low, high = bounds[0], bounds[-1]
+    for sentence in range(len(bounds)):
+        bounds[sentence] -= low
+    return slice(low, high), bounds
 
 
 @kernel

@@ -6,7 +6,7 @@ MIN_COLUMNS = 30
 JAPANESE_SLACK = 4  # columns by which line-breaking rules and Latin words move the margin
 ENGLISH_FULL = 0.7  # of the width: proportional type and hand wrapping leave a ragged margin
 
-_LONE_BREAK = re.compile(r"[^\r\n](?:\r\n?|\n)[^\r\n]")
+_LONE_BREAK = re.compile(r"\n(?<=[^\n]\n)[^\n]")  # a pattern that starts with a literal is found fastest
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _ITEM = re.compile(
     r"\s*(?:[-*+>|#]+\s|[•・●○◆◇■□▼▶※【①-⑳]|[(（]?[0-9０-９]{1,2}(?:[.)]\s|[．）](?![0-9０-９])))"
@@ -16,7 +16,7 @@ _HEADING = re.compile(r"\s*(?:#+\s|[■□◆◇▼])")
 
 def japanese_wraps(text: str) -> list[tuple[int, int]]:
     """A line was wrapped if it reaches the margin, in characters or in columns, as most others do."""
-    if not _LONE_BREAK.search(text):
+    if not _has_lone_break(text):
         return []
     lines = list(_LINE.finditer(text))
     breaks = [at for at in _open_breaks(lines) if not lines[at][1].rstrip().endswith(tuple("。．！？"))]
@@ -34,7 +34,7 @@ def japanese_wraps(text: str) -> list[tuple[int, int]]:
 
 def english_wraps(text: str) -> list[tuple[int, int]]:
     """A line was wrapped if the next word would hardly have fitted, or goes on with the sentence."""
-    if not _LONE_BREAK.search(text):
+    if not _has_lone_break(text):
         return []
     lines = list(_LINE.finditer(text))
     lengths = sorted(len(line[1]) for line in lines if line[1])
@@ -45,6 +45,10 @@ def english_wraps(text: str) -> list[tuple[int, int]]:
         return len(line) + len(word) >= margin or (word[0].islower() and " " in line.strip())
 
     return _spans(lines, [at for at in _open_breaks(lines) if wrapped(lines[at][1], lines[at + 1][1])])
+
+
+def _has_lone_break(text: str) -> bool:
+    return bool(_LONE_BREAK.search(text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text))
 
 
 def _open_breaks(lines: list[re.Match[str]]) -> list[int]:

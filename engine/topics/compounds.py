@@ -10,7 +10,7 @@ from kanrengo.engine.text.phrases import noun_phrases
 from kanrengo.engine.text.recut import recut
 from kanrengo.engine.text.tokens import Tokens
 from kanrengo.engine.topics.mentions import Pieces
-from kanrengo.engine.topics.nodes import Nodes, find, node_of, resize
+from kanrengo.engine.topics.nodes import Nodes, clear, find, number_of
 
 # Costs are on the scale of idf, which is minus the log of a term's probability.
 LONGEST = 16  # characters
@@ -119,10 +119,10 @@ def _better_parts(
             text += 1
         if marked != text:
             marked = text
-            resize(in_text, 0)
+            clear(in_text)
             opening, closing = tokens.text_sentences[text], tokens.text_sentences[text + 1]
             for piece in range(pieces.sentence_pieces[opening], pieces.sentence_pieces[closing]):
-                node_of(in_text, pieces.term[piece])
+                number_of(in_text, pieces.term[piece])
 
         cost[:] = np.inf
         cost[0] = greedy = 0.0

@@ -5,14 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from kanrengo.engine.kernels import Floats, Ints, inner, kernel
-from kanrengo.engine.knowledge import Graph
-from kanrengo.engine.text.tokens import Tokens
+from kanrengo.engine.text.tokens import Tokens, part_of
 from kanrengo.engine.topics.mentions import Mentions, Pieces
-from kanrengo.engine.topics.nodes import Nodes, node_of
+from kanrengo.engine.topics.neighbourhood import Neighbourhood
 
 INNER_SHARE = 0.6
-FAINTEST_IDF = 0.5
-RARE_IDF = 9.0  # beyond this, rarer says nothing more about the topic
 
 
 class Evidence(NamedTuple):
@@ -20,7 +17,6 @@ class Evidence(NamedTuple):
     share: Floats
     mention: Ints  # or -1 for a term inside one
     sentence_evidence: Ints
-    text_sentences: Ints
 
 
 @kernel
@@ -47,26 +43,22 @@ def gather_evidence(tokens: Tokens, mentions: Mentions, pieces: Pieces) -> Evide
                         count += 1
                 piece += 1
         sentence_evidence[sentence + 1] = count
-    return Evidence(term[:count], share[:count], source[:count], sentence_evidence, tokens.text_sentences)
+    return Evidence(term[:count], share[:count], source[:count], sentence_evidence)
+
+
+@kernel
+def evidence_of_text(evidence: Evidence, text_sentences: Ints, text: int) -> Evidence:
+    """Its pieces and sentences count from 0. Mentions keep their numbers in the batch."""
+    own, bounds = part_of(evidence.sentence_evidence, text_sentences, text)
+    return Evidence(evidence.term[own], evidence.share[own], evidence.mention[own], bounds)
 
 
 @inner
-def rarity(graph: Graph, term: int) -> float:
-    """From 0 to 1. It discounts hubs, and stands in for idf, which the default method applies only once."""
-    return float(min(max(graph.idf[term] * graph.idf_scale, FAINTEST_IDF), RARE_IDF) * (1 / RARE_IDF))
-
-
-@inner
-def row_of(graph: Graph, evidence: Evidence, sense: Ints, item: int) -> int:
+def row_of(around: Neighbourhood, evidence: Evidence, sense: Ints, item: int) -> int:
     """The edges through which a piece of evidence spreads: those of its chosen sense, if that has any."""
+    node = int(around.node[item])
     if evidence.mention[item] >= 0 and sense[evidence.mention[item]] >= 0:
-        row = len(graph.idf) + int(sense[evidence.mention[item]])
-        if graph.start[row] < graph.start[row + 1]:
+        row = int(around.sense_row[node] + sense[evidence.mention[item]])
+        if around.start[row] < around.start[row + 1]:
             return row
-    return int(evidence.term[item])
-
-
-@inner
-def spread(graph: Graph, nodes: Nodes, row: int, column: int, amount: float) -> None:
-    for edge in range(graph.start[row], graph.start[row + 1]):
-        nodes.values[node_of(nodes, graph.target[edge]), column] += amount * graph.weight[edge]
+    return node

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kanrengo.engine.kernels import Ints, kernel
+from kanrengo.engine.kernels import Ints, inner, kernel
 from kanrengo.engine.text.characters import HIRAGANA, script
-from kanrengo.engine.text.lexicon import Lexicon, find_terms, fold, step
-from kanrengo.engine.text.tokens import Tokens, bounds_of
+from kanrengo.engine.text.lexicon import Lexicon, find_terms, fold
+from kanrengo.engine.text.tokens import Tokens, bounds_of, part_of
+from kanrengo.engine.text.trie import LINE, ROOT, expect_walks, step
 
 
 class Mentions(NamedTuple):
@@ -39,30 +40,43 @@ def find_mentions(tokens: Tokens, lexicon: Lexicon, meaning: Ints) -> Mentions:
     return Mentions(term[:count], first[:count], after[:count], sentence_mentions, tokens.text_sentences)
 
 
+@inner
+def _add_spellings(tokens: Tokens, trie: Ints, token: int, stop: int, found: Ints, count: int) -> int:
+    """Those that begin in a token. English and hiragana keep to the boundaries of tokens."""
+    chars = tokens.chars
+    whole = tokens.english or script(chars[tokens.begin[token]]) <= HIRAGANA
+    for begin in range(tokens.begin[token], tokens.begin[token] + 1 if whole else tokens.end[token]):
+        node, last = ROOT, token
+        for at in range(begin, stop):
+            node = step(trie, node, fold(chars[at]) if tokens.english else chars[at])
+            if node < 0 or count == found.shape[1]:
+                break
+            last += int(at >= tokens.end[last])
+            found[0, count], found[1, count], found[2, count] = trie[node + LINE], begin, at + 1
+            count += int(trie[node + LINE] >= 0) * int(not whole or tokens.end[last] == at + 1)
+    return count
+
+
 @kernel
 def find_pieces(tokens: Tokens, lexicon: Lexicon, meaning: Ints) -> Pieces:
-    """In the order of their beginnings, then their ends. Those of English keep to token boundaries."""
-    found = np.empty((3, 3 * len(tokens.chars)), np.int32)
-    sentence_pieces = np.zeros(len(tokens.sentence_tokens), np.int32)
-    chars, count = tokens.chars, 0
+    """In the order of their beginnings, then their ends."""
+    found, count = np.empty((3, 3 * len(tokens.chars)), np.int32), 0
     for sentence in range(len(tokens.sentence_begin)):
         stop = tokens.sentence_end[sentence]
+        if not tokens.english:
+            expect_walks(lexicon.trie, tokens.chars[tokens.sentence_begin[sentence] : stop])
         for token in range(tokens.sentence_tokens[sentence], tokens.sentence_tokens[sentence + 1]):
-            whole = tokens.english or script(chars[tokens.begin[token]]) <= HIRAGANA
-            for begin in range(tokens.begin[token], tokens.begin[token] + 1 if whole else tokens.end[token]):
-                node, last = 0, token
-                for at in range(begin, stop):
-                    node = step(lexicon, node, fold(chars[at]) if tokens.english else chars[at])
-                    if node < 0:
-                        break
-                    if at >= tokens.end[last]:
-                        last += 1
-                    spelling = lexicon.spelling[node]
-                    if spelling < 0 or (whole and tokens.end[last] != at + 1) or count == found.shape[1]:
-                        continue
-                    if meaning[lexicon.name[spelling]] >= 0:
-                        found[0, count], found[1, count] = meaning[lexicon.name[spelling]], begin
-                        found[2, count] = at + 1
-                        count += 1
-        sentence_pieces[sentence + 1] = count
-    return Pieces(found[0, :count], found[1, :count], found[2, :count], sentence_pieces)
+            count = _add_spellings(tokens, lexicon.trie, token, stop, found, count)
+    term, begin, end, kept = found[0], found[1], found[2], 0
+    for piece in range(count):
+        term[piece] = meaning[lexicon.name[term[piece]]]
+    for piece in range(count):
+        term[kept], begin[kept], end[kept] = term[piece], begin[piece], end[piece]
+        kept += int(term[kept] >= 0)
+    return Pieces(term[:kept], begin[:kept], end[:kept], bounds_of(begin[:kept], tokens.sentence_begin))
+
+
+@kernel
+def pieces_of_text(pieces: Pieces, text_sentences: Ints, text: int) -> Pieces:
+    own, bounds = part_of(pieces.sentence_pieces, text_sentences, text)
+    return Pieces(pieces.term[own], pieces.begin[own], pieces.end[own], bounds)

@@ -1,16 +1,16 @@
 """Run either method over a batch of texts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from kanrengo.engine.kernels import Ints
-from kanrengo.engine.knowledge import Knowledge, Vocabulary
+from kanrengo.engine.knowledge import Graph, Knowledge, Vocabulary
 from kanrengo.engine.settings import Settings
 from kanrengo.engine.text.listed import with_listed_terms
 from kanrengo.engine.text.tokens import Tokens, tokenize
-from kanrengo.engine.topics.default import by_default, model_of, read_by_default
+from kanrengo.engine.topics.default import Model, by_default, model_of, read_by_default
 from kanrengo.engine.topics.mentions import Mentions, Pieces, find_mentions, find_pieces
 from kanrengo.engine.topics.paper import by_the_paper, constants_of
 from kanrengo.engine.topics.ranking import overflowed
@@ -47,15 +47,30 @@ def read(tokens: Tokens, knowledge: Knowledge, method: str) -> Reading:
     return Reading(tokens, find_mentions(tokens, known.lexicon, known.meaning), None)
 
 
+def analyse(tokens: Tokens, knowledge: Knowledge, method: str, settings: Settings, top: int) -> Findings:
+    if method == "default":
+        return _with_enough_room(by_default, tokens, None, *_default(knowledge, settings), top=top)
+    return find_topics(read(tokens, knowledge, method), knowledge, settings, top)
+
+
 def find_topics(reading: Reading, knowledge: Knowledge, settings: Settings, top: int) -> Findings:
+    """The second half of `analyse`, for those who change the reading."""
     tokens, mentions, pieces = reading
-    graph, top, room = knowledge.graph, min(top, MOST), 8 * len(tokens.kind) + 1000
+    if pieces is None:
+        return _with_enough_room(
+            by_the_paper, tokens, mentions, knowledge.graph, constants_of(settings), top=top
+        )
+    return _with_enough_room(by_default, tokens, (mentions, pieces), *_default(knowledge, settings), top=top)
+
+
+def _default(knowledge: Knowledge, settings: Settings) -> tuple[Vocabulary, Graph, Model]:
+    return knowledge.vocabulary, knowledge.graph, model_of(knowledge.lang, settings)
+
+
+def _with_enough_room(method: Callable[..., Findings], tokens: Tokens, *inputs: object, top: int) -> Findings:
+    room = 8 * len(tokens.kind) + 1000
     while True:
-        if pieces is None:
-            found = by_the_paper(tokens, mentions, graph, constants_of(settings), top, room)
-        else:
-            model = model_of(knowledge.lang, settings)
-            found = by_default(tokens, mentions, pieces, knowledge.vocabulary, graph, model, top, room)
+        found = method(tokens, *inputs, min(top, MOST), room)
         if not any(map(overflowed, (found.topics.importance, found.topics.keywords, found.topics.implied))):
             return found
         room *= 8

@@ -7,55 +7,70 @@ import numpy as np
 from kanrengo.engine.kernels import Floats, Ints, inner
 
 REASONS = 3
-COLUMNS = 8  # of a node, which then fills one cache line; each user names them
+COLUMNS = 8  # of a node, which then fills one cache line; their user names them
+HIGHEST_MARK = 2**31 - 1
 
 
 class Nodes(NamedTuple):
-    """A sparse set: it is emptied by resetting its size, however many terms the knowledge has."""
+    """Emptying it only raises `floor`, however many terms the knowledge has."""
 
-    node: Ints  # of each term; valid only where `term` points back
+    mark: Ints  # of each term: `floor` plus its node, or less if it has none
     term: Ints
+    floor: Ints  # of one element
     size: Ints  # of one element
-    values: Floats  # a row for each node
+    values: Floats  # a row for each node, and a blank one after the last
 
 
 def nodes_for(terms: int) -> Nodes:
-    room = terms + 1
-    nodes = Nodes(
-        np.empty(room, np.int32), np.empty(room, np.int32), np.empty(1, np.int32), np.empty((room, COLUMNS))
-    )
-    resize(nodes, 0)
-    return nodes
+    mark, term = np.zeros(terms, np.int32), np.empty(terms + 1, np.int32)
+    return Nodes(mark, term, np.ones(1, np.int32), np.zeros(1, np.int32), np.zeros((terms + 1, COLUMNS)))
 
 
 @inner
-def resize(nodes: Nodes, size: int) -> None:
-    """The row after the last node is kept blank, so that adding a node needs no branch."""
-    nodes.size[0] = size
+def _add_blank(nodes: Nodes) -> None:
     for column in range(COLUMNS):
-        nodes.values[size, column] = 0.0
+        nodes.values[nodes.size[0], column] = 0.0
+
+
+@inner
+def clear(nodes: Nodes) -> None:
+    floor = int(nodes.floor[0]) + int(nodes.size[0])
+    if floor + len(nodes.mark) > HIGHEST_MARK:
+        for term in range(len(nodes.mark)):
+            nodes.mark[term] = 0
+        floor = 1
+    nodes.floor[0], nodes.size[0] = floor, 0
+    _add_blank(nodes)
+
+
+@inner
+def find(nodes: Nodes, term: int) -> int:
+    """The term's node, or -1."""
+    return max(int(nodes.mark[term] - nodes.floor[0]), -1)
 
 
 @inner
 def node_or_blank(nodes: Nodes, term: int) -> int:
     """Whether a term has a node is as good as random, so this computes where it could branch."""
-    size = int(nodes.size[0])
-    node = min(int(nodes.node[term]) & 0x7FFFFFFF, size)
-    return size + (node - size) * int(nodes.term[node] == term)
+    node = find(nodes, term)
+    return node + (int(nodes.size[0]) + 1) * int(node < 0)
 
 
 @inner
-def find(nodes: Nodes, term: int) -> int:
-    node = node_or_blank(nodes, term)
-    return node if node < nodes.size[0] else -1
+def number_of(nodes: Nodes, term: int) -> int:
+    """The term's node, which is added if need be. For users that leave `values` alone."""
+    is_new, node = nodes.mark[term] < nodes.floor[0], node_or_blank(nodes, term)
+    nodes.term[nodes.size[0]] = term
+    nodes.size[0] += is_new
+    nodes.mark[term] = nodes.floor[0] + node
+    return node
 
 
 @inner
 def node_of(nodes: Nodes, term: int) -> int:
     """The term's node, which is added with a row of zeros if need be."""
-    node = node_or_blank(nodes, term)
-    nodes.node[term], nodes.term[node] = node, term
-    resize(nodes, max(int(nodes.size[0]), node + 1))
+    node = number_of(nodes, term)
+    _add_blank(nodes)
     return node
 
 

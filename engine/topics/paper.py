@@ -13,10 +13,10 @@ from kanrengo.engine.topics.nodes import (
     REASONS,
     Nodes,
     add_reason,
+    clear,
     find,
     node_of,
     node_or_blank,
-    resize,
 )
 from kanrengo.engine.topics.ranking import close, offer
 from kanrengo.engine.topics.topics import Findings, Topics, findings_of, room_for_topics
@@ -60,7 +60,7 @@ def _follow(
     earlier = np.empty(len(mentions.term), np.int32)
     passed = np.empty(topics.because.shape)
     for text in range(len(mentions.text_sentences) - 1):
-        resize(nodes, 0)
+        clear(nodes)
         size = booked = waiting = 0
         for sentence in range(mentions.text_sentences[text], mentions.text_sentences[text + 1]):
             first, stop = mentions.sentence_mentions[sentence], mentions.sentence_mentions[sentence + 1]

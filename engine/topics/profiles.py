@@ -10,10 +10,17 @@ import numpy as np
 from kanrengo.engine.kernels import Floats, Ints, Longs, inner, kernel, one_off
 from kanrengo.engine.knowledge import Edges, Graph, Vocabulary, graph_of
 from kanrengo.engine.text.characters import KANJI, LATIN, LINE_FEED, script
-from kanrengo.engine.text.lexicon import Lexicon, fold, step
+from kanrengo.engine.text.lexicon import Lexicon, fold
 from kanrengo.engine.text.normalize import normalized
-from kanrengo.engine.topics.evidence import rarity
-from kanrengo.engine.topics.nodes import Nodes, node_of, resize
+from kanrengo.engine.text.trie import LINE, ROOT, step
+from kanrengo.engine.topics.neighbourhood import (
+    Neighbourhood,
+    Vector,
+    add,
+    neighbourhood,
+    rarity,
+    vector_over,
+)
 from kanrengo.engine.topics.ranking import UNITS, close, offer, ranking
 
 PROFILE_WORDS = 160
@@ -37,19 +44,12 @@ def profiles_of(known: Vocabulary, edges: Edges, senses: Ints) -> Edges:
 
 
 @inner
-def widen(graph: Graph, nodes: Nodes, term: int, amount: float) -> None:
-    """Add a term and its related words to the vector in column 0. Rarity is applied when that is read."""
-    nodes.values[node_of(nodes, term), 0] += amount * OWN_WEIGHT
-    for edge in range(graph.start[term], graph.start[term + 1]):
-        nodes.values[node_of(nodes, graph.target[edge]), 0] += amount * math.sqrt(graph.weight[edge])
-
-
-@inner
-def length_of(graph: Graph, nodes: Nodes) -> float:
-    squares = 1e-12
-    for node in range(nodes.size[0]):
-        squares += (nodes.values[node, 0] * rarity(graph, nodes.term[node])) ** 2
-    return math.sqrt(squares)
+def widen(around: Neighbourhood, vector: Vector, size: int, node: int, amount: float) -> int:
+    """Add a named node and its related words to a vector. Rarity is applied when that is read."""
+    size = add(vector, size, node, amount * OWN_WEIGHT)
+    for edge in range(around.start[node], around.start[node + 1]):
+        size = add(vector, size, around.target[edge], amount * around.root[edge])
+    return size
 
 
 @kernel
@@ -59,49 +59,62 @@ def _words_of_names(
     words, starts = np.empty(len(chars), np.int32), np.zeros(names + 1, np.int32)
     count = name = begin = 0
     while begin < len(chars):
-        node, term, end = 0, -1, begin + 1
+        node, term, end = ROOT, -1, begin + 1
         if chars[begin] == LINE_FEED:
             name += 1
             starts[name] = count
         for at in range(begin, len(chars) if script(chars[begin - 1]) != LATIN else begin):
-            node = step(lexicon, node, fold(chars[at]) if english else chars[at])
+            node = step(lexicon.trie, node, fold(chars[at]) if english else chars[at])
             if node < 0:
                 break
             whole = script(chars[at + 1]) != LATIN and (
                 at > begin or script(chars[at]) == KANJI != script(chars[begin - 1])
             )
-            if lexicon.spelling[node] >= 0 and whole:
-                term, end = meaning[lexicon.name[lexicon.spelling[node]]], at + 1
+            if lexicon.trie[node + LINE] >= 0 and whole:
+                term, end = meaning[lexicon.name[lexicon.trie[node + LINE]]], at + 1
         words[count] = term
         count, begin = count + int(term >= 0), end
     return words[:count], starts
 
 
 @kernel
+def _own_words(graph: Graph, sense: int, owner: int, name: Ints) -> tuple[Ints, Floats]:
+    """A sense's related words and the words of its name, but not its term, and what each counts for."""
+    edges = range(graph.start[len(graph.idf) + sense], graph.start[len(graph.idf) + sense + 1])
+    words, amounts = np.empty(len(edges) + len(name), np.int32), np.empty(len(edges) + len(name))
+    count, squares = 0, 1e-12
+    for edge in edges:
+        squares += graph.weight[edge] * rarity(graph, graph.target[edge]) ** 2
+    for edge in edges:
+        words[count] = graph.target[edge]
+        amounts[count] = math.sqrt(graph.weight[edge] / squares) * rarity(graph, words[count])
+        count += int(words[count] != owner)
+    related = count
+    for word in name:
+        words[count] = word
+        count += int(word != owner)
+    for place in range(related, count):
+        amounts[place] = NAME_WEIGHT / math.sqrt(count - related)
+    return words[:count], amounts[:count]
+
+
+@kernel
 def _profiles(
     graph: Graph, name_words: Ints, sense_name_words: Ints, senses: Ints
 ) -> tuple[Longs, Ints, Floats]:
-    nodes, best = graph.nodes, ranking(len(senses), PROFILE_WORDS, len(senses) * PROFILE_WORDS)
-    owner = 0
+    best, owner = ranking(len(senses), PROFILE_WORDS, len(senses) * PROFILE_WORDS), 0
     for sense in senses:
         while graph.term_senses[owner + 1] <= sense:
             owner += 1
-        resize(nodes, 0)
-        row, squares, named = len(graph.idf) + sense, 1e-12, 0
-        for edge in range(graph.start[row], graph.start[row + 1]):
-            squares += graph.weight[edge] * rarity(graph, graph.target[edge]) ** 2
-        for edge in range(graph.start[row], graph.start[row + 1]):
-            target = graph.target[edge]
-            if target != owner:
-                widen(graph, nodes, target, math.sqrt(graph.weight[edge] / squares) * rarity(graph, target))
-        for place in range(sense_name_words[sense], sense_name_words[sense + 1]):
-            named += int(name_words[place] != owner)
-        for place in range(sense_name_words[sense], sense_name_words[sense + 1]):
-            if name_words[place] != owner:
-                widen(graph, nodes, name_words[place], NAME_WEIGHT / math.sqrt(named))
-        for node in range(nodes.size[0]):
-            if nodes.term[node] != owner:
-                offer(best, nodes.term[node], nodes.values[node, 0] * rarity(graph, nodes.term[node]))
+        name = name_words[sense_name_words[sense] : sense_name_words[sense + 1]]
+        words, amounts = _own_words(graph, sense, owner, name)
+        around = neighbourhood(graph, words)
+        vector, size = vector_over(around), 0
+        for place in range(len(words)):
+            size = widen(around, vector, size, around.node[place], amounts[place])
+        for node in vector.members[:size]:
+            if around.term[node] != owner:
+                offer(best, around.term[node], vector.value[node] * around.rarity[node])
         close(best)
     weight = np.empty(best.start[-1])
     for group in range(len(senses)):

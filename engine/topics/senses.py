@@ -1,19 +1,23 @@
 """The default choice of senses: the graph around a mention, its classifier, and the word's other mentions."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from kanrengo.engine.kernels import Floats, inner, kernel
-from kanrengo.engine.knowledge import Graph
-from kanrengo.engine.topics.evidence import Evidence, rarity
-from kanrengo.engine.topics.nodes import Nodes, node_of, node_or_blank, resize
-from kanrengo.engine.topics.profiles import length_of, widen
+from kanrengo.engine.kernels import Floats, Longs, inner, kernel
+from kanrengo.engine.knowledge import Graph, Vocabulary
+from kanrengo.engine.senses.classifier import margins_of
+from kanrengo.engine.text.tokens import Tokens
+from kanrengo.engine.topics.evidence import Evidence
+from kanrengo.engine.topics.mentions import Mentions
+from kanrengo.engine.topics.neighbourhood import Neighbourhood, Vector, vector_over
+from kanrengo.engine.topics.nodes import find
+from kanrengo.engine.topics.profiles import widen
 from kanrengo.engine.topics.rankers import Ranker, logit
 from kanrengo.engine.topics.topics import Topics
 
 PRIOR, MARGIN, FITS_NEARBY, FITS_TEXT, SIGNALS = range(5)  # of a sense at a mention
-SEEN, MENTIONS, POOL = range(1, 4)  # columns of a node
 
 NEARBY = 9  # pieces of evidence on each side
 NEAR = 1.5  # pieces, at which one counts for 1 / sqrt(2)
@@ -24,147 +28,190 @@ CLEAR = 0.85  # the probability at which a mention's own sentence settles it
 ONE_SENSE_PER_TEXT = 1.5  # the most that a word's other mentions add to the log odds of their sense
 
 
-@inner
-def _is_ambiguous(graph: Graph, evidence: Evidence, item: int) -> bool:
-    term = evidence.term[item]
-    return bool(evidence.mention[item] >= 0 and graph.term_senses[term] < graph.term_senses[term + 1])
+class Signals(NamedTuple):
+    """Each has a row for each entry of `Topics.sense_score`."""
 
-
-@inner
-def _read_nearby(
-    graph: Graph, evidence: Evidence, near: Nodes, item: int, sentence: int, low: int, high: int
-) -> None:
-    """Counted in pieces of evidence, so that it reaches through a sentence that names nothing."""
-    resize(near, 0)
-    for other in range(max(low, item - NEARBY), min(high, item + NEARBY + 1)):
-        term = evidence.term[other]
-        if term != evidence.term[item]:
-            beside = evidence.sentence_evidence[sentence] <= other < evidence.sentence_evidence[sentence + 1]
-            closeness = (1.0 if beside else OTHER_SENTENCE) / math.sqrt(1 + abs(other - item) / NEAR)
-            widen(graph, near, term, evidence.share[other] * rarity(graph, term) ** 2 * closeness)
-
-
-@inner
-def _read_text(graph: Graph, evidence: Evidence, whole: Nodes, low: int, high: int) -> None:
-    """Ambiguous words are left out: each would speak for all of its own senses."""
-    resize(whole, 0)
-    for item in range(low, high):
-        term = evidence.term[item]
-        node = node_of(whole, term)
-        if not whole.values[node, SEEN] and graph.term_senses[term] == graph.term_senses[term + 1]:
-            whole.values[node, SEEN] = 1.0
-            widen(graph, whole, term, rarity(graph, term) ** 2)
-
-
-@inner
-def _fit(graph: Graph, context: Nodes, length: float, sense: int) -> float:
-    profiles, product = graph.profiles, 0.0
-    for place in range(profiles.start[sense], profiles.start[sense + 1]):
-        product += profiles.weight[place] * context.values[node_or_blank(context, profiles.target[place]), 0]
-    return math.log1p(product / length / FAINT)
+    in_text: Floats
+    in_sentence: Floats  # as if the mention's sentence were the whole text
 
 
 @kernel
-def sense_signals(graph: Graph, evidence: Evidence, margins: Floats, bias: Floats, topics: Topics) -> Floats:
-    """A row for each entry of `topics.sense_score`. A classifier's bias would count the prior twice."""
-    signals, near, whole = (
-        np.empty((len(margins), SIGNALS)),
-        graph.nodes,
-        graph.more_nodes,
-    )
-    for text in range(len(evidence.text_sentences) - 1):
-        opening, closing = evidence.text_sentences[text], evidence.text_sentences[text + 1]
-        low, high = evidence.sentence_evidence[opening], evidence.sentence_evidence[closing]
-        whole_length = 0.0
-        for sentence in range(opening, closing):
-            for item in range(evidence.sentence_evidence[sentence], evidence.sentence_evidence[sentence + 1]):
-                if not _is_ambiguous(graph, evidence, item):
-                    continue
-                if not whole_length:
-                    _read_text(graph, evidence, whole, low, high)
-                    whole_length = length_of(graph, whole)
-                _read_nearby(graph, evidence, near, item, sentence, low, high)
-                term, place, near_length = (
-                    evidence.term[item],
-                    topics.score_start[evidence.mention[item]],
-                    length_of(graph, near),
-                )
-                for sense in range(graph.term_senses[term], graph.term_senses[term + 1]):
-                    signals[place, PRIOR] = math.log(max(graph.probability[sense], 1e-9))
-                    signals[place, MARGIN] = (
-                        UNTRAINED_MARGIN if math.isnan(margins[place]) else margins[place] - bias[sense]
-                    )
-                    signals[place, FITS_NEARBY] = _fit(graph, near, near_length, sense)
-                    signals[place, FITS_TEXT] = _fit(graph, whole, whole_length, sense)
-                    place += 1
+def own_signals(
+    tokens: Tokens, mentions: Mentions, known: Vocabulary, window: int, score_start: Longs
+) -> Floats:
+    """The signals that need no graph. A classifier's bias would count the prior twice."""
+    classifiers = known.classifiers
+    _, margins = margins_of(tokens, classifiers, mentions.term, mentions.first, mentions.after, window)
+    signals = np.empty((len(margins), SIGNALS))
+    for mention, term in enumerate(mentions.term):
+        for place in range(score_start[mention], score_start[mention + 1]):
+            sense = classifiers.word_senses[term] + place - score_start[mention]
+            margin = margins[place] - classifiers.bias[sense]
+            signals[place, PRIOR] = math.log(max(known.probability[sense], 1e-9))
+            signals[place, MARGIN] = UNTRAINED_MARGIN if math.isnan(margin) else margin
     return signals
 
 
 @inner
-def _softmax(scores: Floats, start: int, stop: int) -> int:
+def _has_senses(graph: Graph, term: int) -> bool:
+    return bool(graph.term_senses[term] < graph.term_senses[term + 1])
+
+
+@inner
+def _is_ambiguous(graph: Graph, evidence: Evidence, item: int) -> bool:
+    return bool(evidence.mention[item] >= 0) and _has_senses(graph, evidence.term[item])
+
+
+@inner
+def _read_nearby(
+    around: Neighbourhood, evidence: Evidence, near: Vector, item: int, sentence: int, low: int, high: int
+) -> int:
+    """Counted in pieces of evidence, so that it reaches through a sentence that names nothing."""
+    size = 0
+    for other in range(max(low, item - NEARBY), min(high, item + NEARBY + 1)):
+        node = around.node[other]
+        if node != around.node[item]:
+            beside = evidence.sentence_evidence[sentence] <= other < evidence.sentence_evidence[sentence + 1]
+            closeness = (1.0 if beside else OTHER_SENTENCE) / math.sqrt(1 + abs(other - item) / NEAR)
+            size = widen(
+                around, near, size, node, evidence.share[other] * around.rarity[node] ** 2 * closeness
+            )
+    return size
+
+
+@inner
+def _read_whole(graph: Graph, around: Neighbourhood, whole: Vector, seen: Floats, low: int, high: int) -> int:
+    """Each term counts once. Ambiguous ones are left out: each would speak for all of its own senses."""
+    size = 0
+    for node in around.node[low:high]:
+        seen[node] = 0.0
+    for node in around.node[low:high]:
+        if not seen[node] and not _has_senses(graph, around.term[node]):
+            seen[node] = 1.0
+            size = widen(around, whole, size, node, around.rarity[node] ** 2)
+    return size
+
+
+@inner
+def _length(around: Neighbourhood, vector: Vector, size: int) -> float:
+    squares = 1e-12
+    for node in vector.members[:size]:
+        squares += (vector.value[node] * around.rarity[node]) ** 2
+    return math.sqrt(squares)
+
+
+@inner
+def _empty(vector: Vector, size: int) -> None:
+    for node in vector.members[:size]:
+        vector.value[node] = 0.0
+
+
+@inner
+def _products(graph: Graph, sense: int, near: Vector, whole: Vector) -> tuple[float, float]:
+    """Of a sense's profile with both contexts."""
+    profiles, with_near, with_whole = graph.profiles, 0.0, 0.0
+    for place in range(profiles.start[sense], profiles.start[sense + 1]):
+        node = find(graph.nodes, profiles.target[place])
+        with_near += profiles.weight[place] * near.value[node]
+        with_whole += profiles.weight[place] * whole.value[node]
+    return with_near, with_whole
+
+
+@kernel
+def add_fits(
+    graph: Graph, around: Neighbourhood, evidence: Evidence, reach: int, score_start: Longs, signals: Floats
+) -> None:
+    """How well each sense fits its context, where each run of `reach` sentences is a context apart."""
+    near, whole, seen = vector_over(around), vector_over(around), np.empty(around.named)
+    bounds, sentences = evidence.sentence_evidence, len(evidence.sentence_evidence) - 1
+    for opening in range(0, sentences, max(reach, 1)):
+        low, high = bounds[opening], bounds[opening + reach]
+        whole_size, whole_length = 0, 0.0
+        for sentence in range(opening, opening + reach):
+            for item in range(bounds[sentence], bounds[sentence + 1]):
+                if not _is_ambiguous(graph, evidence, item):
+                    continue
+                if not whole_length:
+                    whole_size = _read_whole(graph, around, whole, seen, low, high)
+                    whole_length = _length(around, whole, whole_size)
+                near_size = _read_nearby(around, evidence, near, item, sentence, low, high)
+                near_length = _length(around, near, near_size)
+                first, stop = score_start[evidence.mention[item]], score_start[evidence.mention[item] + 1]
+                for place in range(first, stop):
+                    sense = graph.term_senses[evidence.term[item]] + place - first
+                    with_near, with_whole = _products(graph, sense, near, whole)
+                    signals[place, FITS_NEARBY] = math.log1p(with_near / near_length / FAINT)
+                    signals[place, FITS_TEXT] = math.log1p(with_whole / whole_length / FAINT)
+                _empty(near, near_size)
+        _empty(whole, whole_size)
+
+
+@inner
+def _softmax(scores: Floats) -> int:
     """Turn log odds into probabilities, and give the first best."""
-    best, total = start, 0.0
-    for place in range(start, stop):
-        best = place if scores[place] > scores[best] + 1e-9 else best
+    best, total = 0, 0.0
+    for sense in range(len(scores)):
+        best = sense if scores[sense] > scores[best] + 1e-9 else best
     highest = scores[best]
-    for place in range(start, stop):
-        scores[place] = math.exp(scores[place] - highest)
-        total += scores[place]
-    for place in range(start, stop):
-        scores[place] /= total
+    for sense in range(len(scores)):
+        scores[sense] = math.exp(scores[sense] - highest)
+        total += scores[sense]
+    for sense in range(len(scores)):
+        scores[sense] /= total
     return best
 
 
 @inner
-def _is_earned(signals: Floats, start: int, stop: int, best: int) -> bool:
-    """Whether the sentence's words speak for a sense, rather than its prior alone."""
-    earned = True
-    for place in range(start, stop):
-        earned &= place == best or signals[best, FITS_NEARBY] > signals[place, FITS_NEARBY]
-    return earned
+def _weigh(signals: Floats, weights: Ranker, scores: Floats) -> int:
+    for sense in range(len(signals)):
+        scores[sense] = logit(weights, signals, sense)
+    return _softmax(scores[: len(signals)])
+
+
+@inner
+def _overruled(best: int, scores: Floats, in_sentence: Floats, weights: Ranker, alone: Floats) -> int:
+    """The sentence overrules the text where it is clear, and that from its words rather than the prior."""
+    own_best = _weigh(in_sentence, weights, alone)
+    if own_best == best or alone[own_best] < CLEAR:
+        return best
+    for sense in range(len(scores)):
+        if sense != own_best and in_sentence[sense, FITS_NEARBY] >= in_sentence[own_best, FITS_NEARBY]:
+            return best
+    for sense in range(len(scores)):
+        scores[sense] = alone[sense]
+    return own_best
 
 
 @kernel
 def choose_senses(
-    graph: Graph, evidence: Evidence, signals: Floats, in_sentence: Floats, weights: Ranker, topics: Topics
+    graph: Graph, around: Neighbourhood, evidence: Evidence, signals: Signals, weights: Ranker, topics: Topics
 ) -> None:
     """The scores of a mention's senses are probabilities. The rest of the text counts only where its own
     sentence leaves doubt, since a text can use a word in two senses.
     """
-    scores, pooled, words = topics.sense_score, np.zeros(len(signals)), graph.nodes
-    alone = np.empty(len(signals))
-    for text in range(len(evidence.text_sentences) - 1):
-        resize(words, 0)
-        opening, closing = evidence.text_sentences[text], evidence.text_sentences[text + 1]
-        for deciding in (False, True):
-            for item in range(evidence.sentence_evidence[opening], evidence.sentence_evidence[closing]):
-                if not _is_ambiguous(graph, evidence, item):
-                    continue
-                mention, word = evidence.mention[item], node_of(words, evidence.term[item])
-                start, stop = topics.score_start[mention], topics.score_start[mention + 1]
-                if not words.values[word, MENTIONS]:
-                    words.values[word, POOL] = start
-                shift = int(words.values[word, POOL]) - start
-                if deciding:
-                    for place in range(start, stop):
-                        elsewhere = (pooled[place + shift] - scores[place]) / words.values[word, MENTIONS]
-                        scores[place] = math.log(max(scores[place], 1e-300)) + ONE_SENSE_PER_TEXT * elsewhere
-                    for place in range(start, stop):
-                        alone[place] = logit(weights, in_sentence, place)
-                    best, own_best = _softmax(scores, start, stop), _softmax(alone, start, stop)
-                    if (
-                        own_best != best
-                        and alone[own_best] >= CLEAR
-                        and _is_earned(in_sentence, start, stop, own_best)
-                    ):
-                        best = own_best
-                        for place in range(start, stop):
-                            scores[place] = alone[place]
-                    topics.sense[mention] = graph.term_senses[evidence.term[item]] + best - start
-                else:
-                    words.values[word, MENTIONS] += 1
-                    for place in range(start, stop):
-                        scores[place] = logit(weights, signals, place)
-                    _softmax(scores, start, stop)
-                    for place in range(start, stop):
-                        pooled[place + shift] += scores[place]
+    scores, pooled, mentions = topics.sense_score, np.zeros(len(around.start)), np.zeros(around.named)
+    alone = np.empty(len(around.start))
+    for deciding in (False, True):
+        for item in range(len(evidence.term)):
+            if not _is_ambiguous(graph, evidence, item):
+                continue
+            mention, word, first = (
+                evidence.mention[item],
+                around.node[item],
+                graph.term_senses[evidence.term[item]],
+            )
+            start, stop = topics.score_start[mention], topics.score_start[mention + 1]
+            own, pool = scores[start:stop], pooled[around.sense_row[word] + first :]
+            if deciding:
+                for sense in range(len(own)):
+                    elsewhere = (pool[sense] - own[sense]) / mentions[word]
+                    own[sense] = math.log(max(own[sense], 1e-300)) + ONE_SENSE_PER_TEXT * elsewhere
+                best = _softmax(own)
+                topics.sense[mention] = first + _overruled(
+                    best, own, signals.in_sentence[start:stop], weights, alone
+                )
+            else:
+                mentions[word] += 1
+                _weigh(signals.in_text[start:stop], weights, own)
+                for sense in range(len(own)):
+                    pool[sense] += own[sense]

@@ -14,17 +14,21 @@ T = TypeVar("T", bound=tuple[Any, ...])
 ALIGNMENT = 64
 
 
-def save(path: Path, value: tuple[Any, ...]) -> None:
-    """The file appears whole or not at all."""
+def write(path: Path, value: tuple[Any, ...]) -> None:
     arrays = list(flattened(value))
+    with path.open("wb") as file:
+        file.write(json.dumps([(array.dtype.str, len(array)) for array in arrays]).encode() + b"\n")
+        for array in arrays:
+            file.write(bytes(-file.tell() % ALIGNMENT))
+            file.write(np.ascontiguousarray(array).data)
+
+
+def save(path: Path, value: tuple[Any, ...]) -> None:
+    """The file appears whole or not at all, also after a power cut."""
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
-        with draft.open("wb") as file:
-            file.write(json.dumps([(array.dtype.str, len(array)) for array in arrays]).encode() + b"\n")
-            for array in arrays:
-                file.write(bytes(-file.tell() % ALIGNMENT))
-                file.write(np.ascontiguousarray(array).data)
-            file.flush()
+        write(draft, value)
+        with draft.open("r+b") as file:
             os.fsync(file.fileno())
         draft.replace(path)
 
