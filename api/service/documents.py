@@ -71,6 +71,7 @@ class Documents(Service):
                         places.append(place)
                 is_whole = len(places) == len(batch.documents)
                 spool.add(analysis_tables(batch, sentences=sentences, places=None if is_whole else places))
+                spool.write_ahead(self._db)
             spool.write(self._db)
         return Saved(spool.documents, self._db.store.location)
 
@@ -118,7 +119,7 @@ class Documents(Service):
         rows = self._rows()
         versions = self._versions(rows)
         stale = [row for row in rows if all or row["knowledge"] != versions.get(row["lang"])]
-        groups: dict[tuple[str, str, int, bool], Any] = defaultdict(list)
+        groups = defaultdict(list)
         for row in stale:
             if row["has_text"] and row["lang"] in versions:
                 top = 10 if row["top"] is None else row["top"]

@@ -3,6 +3,7 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol, Self
@@ -33,7 +34,7 @@ class Destination(Protocol):
 
 
 class DocumentSpool:
-    """Keeps whole documents on disk until all are ready, so that memory is flat and a fault writes nothing.
+    """Keeps whole documents on disk until they are written, so that memory is flat.
 
     With `updating`, the documents are saved ones: they keep the properties that are not given. With
     `topics_only`, they also keep their sentences.
@@ -44,11 +45,15 @@ class DocumentSpool:
         self._updating, self._topics_only = updating, topics_only
         self._folder = tempfile.TemporaryDirectory(prefix="kanrengo-")
         self._batches: list[tuple[list[Node | Edge], int]] = []
+        self._rows = self._batches_sent = 0
+        self._thread = ThreadPoolExecutor(1)
+        self._ahead: Future[None] | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_error: object) -> None:
+        self._thread.shutdown()
         self._folder.cleanup()
 
     def add(self, tables: Tables) -> None:
@@ -56,12 +61,24 @@ class DocumentSpool:
         for kind, table in tables.items():
             whole = typed(kind, table) if self._updating and kind is DOCUMENT else completed(kind, table)
             feather.write_feather(whole, self._path(len(self._batches), kind))
-        self._batches.append((list(tables), sum(table.num_rows for table in tables.values())))
+        rows = sum(table.num_rows for table in tables.values())
+        self._batches.append((list(tables), rows))
+        self._rows += rows
         self.documents += tables[DOCUMENT].num_rows
+
+    def write_ahead(self, database: Destination) -> None:
+        """Keep Neo4j busy while more is added, once this has grown beyond one transaction anyway."""
+        if self._is_one_change(database) or (self._ahead and not self._ahead.done()):
+            return
+        self._wait()
+        group = next(self._groups(self._unsent(), ROWS_A_GROUP["neo4j"]))
+        if group.stop < len(self._batches):  # the last transaction, which tidies up, is left to `write`
+            self._batches_sent = group.stop
+            self._ahead = self._thread.submit(self._commit_or_halve, database, group)
 
     def write(self, database: Destination) -> None:
         """One change. On Neo4j, what one transaction cannot hold goes in several, each of whole documents."""
-        batches = range(len(self._batches))
+        batches = self._unsent()
         if not batches:
             return
         _refuse_repeats(self._keys(DOCUMENT, batches))
@@ -69,10 +86,22 @@ class DocumentSpool:
             if database.store.dialect == "ladybug":
                 self._commit(database, batches, advance)
                 return
-            is_small = sum(rows for _, rows in self._batches) <= ROWS_A_TRANSACTION
-            for change in [batches] if is_small else self._groups(batches, ROWS_A_GROUP["neo4j"]):
+            self._wait()
+            is_whole = self._is_one_change(database)
+            for change in [batches] if is_whole else self._groups(batches, ROWS_A_GROUP["neo4j"]):
                 self._commit_or_halve(database, change)
                 advance(len(change))
+
+    def _is_one_change(self, database: Destination) -> bool:
+        return database.store.dialect == "ladybug" or self._rows <= ROWS_A_TRANSACTION
+
+    def _unsent(self) -> range:
+        return range(self._batches_sent, len(self._batches))
+
+    def _wait(self) -> None:
+        """For the transaction of `write_ahead`, whose fault is raised here."""
+        if self._ahead:
+            self._ahead.result()
 
     def _commit_or_halve(self, database: Destination, batches: range) -> None:
         from kanrengo.cypher.server_connection import TransactionTooLargeError
@@ -108,7 +137,7 @@ class DocumentSpool:
             if tables := self._tables(edge, batches):
                 edges = pa.concat_tables(tables)
                 if edge.target is TERM:
-                    add_labels(writer, pc.unique(edges["target"]))
+                    _add_labels(writer, pc.unique(edges["target"]))
                 writer.add_edges(edge, edges)
 
     def _groups(self, batches: range, limit: int) -> Iterator[range]:
@@ -141,7 +170,7 @@ def remove_documents(writer: Writer, keys: pa.Array) -> None:
     _delete(writer, keys, defaultdict(lambda: by_key.keys_of([])))
 
 
-def add_labels(writer: Writer, keys: pa.Array) -> None:
+def _add_labels(writer: Writer, keys: pa.Array) -> None:
     """Create the terms that topics need and the graph lacks. With no idf, they change no analysis."""
     new = by_key.without(keys, by_key.present(writer, TERM, keys))
     lang, name = (pc.list_element(pc.split_pattern(new, ":", max_splits=1), place) for place in (0, 1))

@@ -4,7 +4,7 @@ import pytest
 from graph_contents import add_own_node, column, contents
 from small_knowledge import RELATED, write_pack
 
-from kanrengo.errors import NotFoundError
+from kanrengo.errors import InputError, NotFoundError
 from kanrengo.loaders.packs import saving
 from kanrengo.service import analysis
 from kanrengo.service.document_tables import date_of
@@ -98,6 +98,23 @@ def test_rows_keep_their_identity_and_only_stored_texts_are_refreshed(kb, db, ru
     )
     assert column(kb, implied) == ["王座"]
     assert kb.documents.remove(all=True) == 3
+
+
+@pytest.mark.parametrize("rows_a_transaction", [1, 1000])
+def test_a_fault_in_the_analysis_leaves_only_whole_documents(kb, monkeypatch, rows_a_transaction):
+    monkeypatch.setattr(saving, "ROWS_A_GROUP", {"ladybug": 1, "neo4j": 1})
+    monkeypatch.setattr(saving, "ROWS_A_TRANSACTION", rows_a_transaction)
+
+    def batches():
+        for text in ("鉄。", "銅。"):
+            yield from kb.analyze_documents([analysis.text_document(text, text)], versioned=True)
+        raise InputError("unreadable")
+
+    with pytest.raises(InputError, match="unreadable"):
+        kb.documents.save(batches())
+    has_begun = rows_a_transaction == 1 and kb._db.store.dialect == "neo4j"
+    assert [document.name for document in kb.documents.list()] == ["鉄。"] * has_begun
+    assert column(kb, "MATCH (:Document)-[:ABOUT {implied: false}]->(t) RETURN t.name") == ["鉄"] * has_begun
 
 
 @pytest.mark.parametrize(
