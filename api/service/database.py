@@ -23,12 +23,7 @@ class Database:
     def __init__(self, location: str | None, settings: Settings) -> None:
         self.is_default = location is None
         self.settings = settings
-        if location == "neo4j" or (location and "://" in location and _is_local(location)):
-            from kanrengo.service.server import local_store
-
-            self.store: Store = local_store()
-        else:
-            self.store = connect(location or str(home() / "default.lbug"))
+        self.store = _store_at(location or str(home() / "default.lbug"))
 
     def reading(self) -> AbstractContextManager[Reader]:
         return self.store.reading()
@@ -67,15 +62,30 @@ class Database:
     def ensure_starter(self, lang: str) -> None:
         """Give the default database a language's starter, or a newer one if the user has not changed it."""
         if self.is_default:
-            from kanrengo.service.loading import ensure_starter
+            from kanrengo.service.starter import ensure_starter
 
             ensure_starter(self, lang)
 
+    def ensure_some_starter(self) -> None:
+        """For commands that name no language: a default database with nothing in it gets both starters."""
+        if self.is_default and not self.languages_held():
+            for lang in LANGUAGES:
+                self.ensure_starter(lang)
 
-def _is_local(address: str) -> bool:
-    from kanrengo.service.server import is_local
+    def languages_held(self) -> list[str]:
+        from kanrengo.loaders.packs.origin import has_knowledge, read_origin
 
-    return is_local(address)
+        with self.reading() as reader:
+            return [lang for lang in LANGUAGES if read_origin(reader, lang) or has_knowledge(reader, lang)]
+
+
+def _store_at(location: str) -> Store:
+    if location == "neo4j" or "://" in location:
+        from kanrengo.service.server import is_local, local_store
+
+        if location == "neo4j" or is_local(location):
+            return local_store()
+    return connect(location)
 
 
 class Service:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from kanrengo.engine.text.language import checked_language, detect_language
 from kanrengo.errors import InputError, NotFoundError
 from kanrengo.service.database import Database, Service
+from kanrengo.service.words import first
 
 if TYPE_CHECKING:
     from kanrengo.engine.knowledge import Knowledge
@@ -20,7 +21,7 @@ class Segmenting(Service):
         """The ways to cut a compound into two or more words, best first."""
         from kanrengo.engine.topics.rankers import ranker
 
-        return compound_of(self._db, compound, context or "", lang).splits(ranker("segments"))[: top or None]
+        return first(compound_of(self._db, compound, context or "", lang).splits(ranker("segments")), top)
 
 
 def compound_of(database: Database, compound: str, context: str, lang: str | None) -> Compound:

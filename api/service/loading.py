@@ -1,28 +1,24 @@
-"""`load` and `export`, and the starter of the default database."""
+"""`load` and `export`."""
 
 from __future__ import annotations
 
 import dataclasses
-import logging
 import os
-import re
 import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kanrengo import __version__
 from kanrengo.cypher.catalog import query_for
 from kanrengo.cypher.schema.documents import DOCUMENT, PREFIX
 from kanrengo.cypher.schema.knowledge import LANGUAGES, RELATED, SENSE, TERM, term_key
 from kanrengo.cypher.store import Reader, Writer
 from kanrengo.engine.text.language import checked_language
 from kanrengo.errors import DatabaseError, InputError, UsageError
-from kanrengo.loaders.packs import origin
-from kanrengo.loaders.packs.manifest import FILE_NAME, Manifest, parse_manifest
+from kanrengo.loaders.packs.manifest import Manifest
 from kanrengo.loaders.packs.starters import starter_path
 from kanrengo.service.database import Database, Service
 
@@ -62,12 +58,12 @@ class Loading(Service):
             raise UsageError("Choose one of --replace and --add.")
         lang = lang and checked_language(lang)
         if pack == STARTER:
-            packs = [_opened(starter_path(each), None) for each in ([lang] if lang else LANGUAGES)]
-            load = _Load(self._db, STARTER, lang, replace, add, packs)
+            packs = [open_pack(starter_path(each), None) for each in ([lang] if lang else LANGUAGES)]
+            load = Load(self._db, STARTER, lang, replace, add, packs)
         else:
             path = os.fspath(pack)
             path = path if "://" in path else os.fspath(Path(path).expanduser().absolute())
-            load = _Load(self._db, path, lang, replace, add)
+            load = Load(self._db, path, lang, replace, add)
             load.read(encoding)
         moved = load.run()
         if pack == STARTER and lang != "ja":
@@ -83,7 +79,7 @@ class Loading(Service):
         from kanrengo.loaders.packs.writer import PackWriter
 
         destination, store = PackWriter(pack), self._db.store
-        ensure_some_starter(self._db)
+        self._db.ensure_some_starter()
         with destination, self._db.reading() as reader:
             before = store.token()
             write_graph(reader, destination)
@@ -96,7 +92,9 @@ class Loading(Service):
 
 
 @dataclass
-class _Load:
+class Load:
+    """One `load` of some packs, with its options."""
+
     database: Database
     name: str
     lang: str | None
@@ -111,7 +109,7 @@ class _Load:
         from kanrengo.loaders.packs.reader import has_manifest
 
         if has_manifest(self.name):
-            self.packs = [_opened(self.name, self.lang)]
+            self.packs = [open_pack(self.name, self.lang)]
             for lang in self.packs[0].manifest.languages if self.add else ():
                 self.database.ensure_starter(lang)
             return
@@ -195,67 +193,7 @@ class _Load:
             return False
 
 
-def ensure_starter(database: Database, lang: str) -> None:
-    """Load a language's starter where it has no knowledge yet, or over an older one that is unchanged."""
-    with database.reading() as reader:
-        if not _wants_starter(reader, lang):
-            return
-    load = _Load(database, STARTER, lang, replace=True, add=False, packs=[_opened(starter_path(lang), None)])
-    with database.writing() as writer:
-        if not _wants_starter(writer, lang):  # another process was quicker
-            return
-        earlier = origin.read_origin(writer, lang)
-        if earlier and (earlier.is_extended or origin.edited_parts(writer, lang, earlier)):
-            origin.write_origin(
-                writer, lang, dataclasses.replace(earlier, digest=load.packs[0].manifest.digest)
-            )
-            notes = [
-                "There is a newer starter, but you have changed this one. "
-                f"To take it, run: kanrengo load starter --replace --lang {lang}"
-            ]
-        else:
-            notes = load.write(writer)
-    for note in notes:
-        logging.getLogger("kanrengo").warning(note)
-
-
-def ensure_some_starter(database: Database) -> None:
-    """For commands that name no language: a default database with nothing in it gets both starters."""
-    if database.is_default and not languages_held(database):
-        for lang in LANGUAGES:
-            database.ensure_starter(lang)
-
-
-def languages_held(database: Database) -> list[str]:
-    with database.reading() as reader:
-        return [
-            lang
-            for lang in LANGUAGES
-            if origin.read_origin(reader, lang) or origin.has_knowledge(reader, lang)
-        ]
-
-
-def _wants_starter(reader: Reader, lang: str) -> bool:
-    earlier = origin.read_origin(reader, lang)
-    if earlier is None:
-        return not origin.has_knowledge(reader, lang)
-    return (
-        earlier.pack == STARTER
-        and earlier.digest != _manifest(starter_path(lang)).digest
-        and _release(earlier.release) <= _release(__version__)
-    )
-
-
-@cache
-def _manifest(starter: Path) -> Manifest:
-    return parse_manifest((starter / FILE_NAME).read_bytes(), str(starter))
-
-
-def _release(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
-
-
-def _opened(path: str | Path, lang: str | None) -> Pack:
+def open_pack(path: str | Path, lang: str | None) -> Pack:
     from kanrengo.loaders.packs.pack import OneLanguage
     from kanrengo.loaders.packs.reader import PackReader
 
@@ -273,10 +211,9 @@ def _size(reader: Reader, lang: str) -> int:
 
 
 def _moved(location: str, manifests: Sequence[Manifest]) -> Moved:
-    counts = [
+    terms, related, senses, documents = [
         sum(manifest.tables.get(table, {}).get("rows", 0) for manifest in manifests)
         for table in (TERM.table, RELATED.table, SENSE.table, DOCUMENT.table)
     ]
-    terms, related, senses, documents = counts
     languages = [lang for manifest in manifests for lang in manifest.languages]
     return Moved(location, languages, terms, related, senses, documents)

@@ -20,8 +20,7 @@ from kanrengo.cypher.store import Reader
 from kanrengo.errors import InputError, UsageError
 from kanrengo.loaders.packs.origin import read_origin
 from kanrengo.service.database import Service
-from kanrengo.service.loading import ensure_some_starter
-from kanrengo.service.words import find_term, term_by_key
+from kanrengo.service.words import find_term, first, term_by_key
 
 _NAMED_LANGUAGE = re.compile(rf"""['"]({"|".join(LANGUAGES)})[:'"]""")
 _FILE_OR_NAME = re.compile(r"[\w.~/\\:-]+|.*\.(cypher|cql)")
@@ -65,7 +64,7 @@ class Info:
 class Querying(Service):
     def info(self) -> list[Info]:
         """What the database holds, for each language that it has anything in."""
-        ensure_some_starter(self._db)
+        self._db.ensure_some_starter()
         with self._db.reading() as reader:
             saved = {row["lang"]: row for row in reader.rows("store/count-documents", prefix=PREFIX)}
             infos = [_info(reader, lang, saved.get(lang, {}), self._db.store.location) for lang in LANGUAGES]
@@ -80,30 +79,22 @@ class Querying(Service):
             from kanrengo.service.facets import related_in_context
 
             ranked = related_in_context(self._db, found.name, context, found.lang)
-            return _first([Related(*pair) for pair in ranked], top)
+            return first([Related(*pair) for pair in ranked], top)
         with self._db.reading() as reader:
             # A term that the user made an alias hands its related words to its main name.
             aliases = reader.rows("store/aliases", key=found.key) if found.is_listed else []
             keys = [found.key, *(alias["key"] for alias in aliases if alias["known"])]
-            return _first(_related(reader, knowledge.RELATED, keys), top)
+            return first(_related(reader, knowledge.RELATED, keys), top)
 
     def senses(self, word: str, *, lang: str | None = None, top: int = 10) -> list[Sense]:
         """A word's senses, likeliest first, each with its `top` related words. None if it has one meaning."""
         found = find_term(self._db, word, lang)
         with self._db.reading() as reader:
-            senses = [
-                Sense(
-                    found.name,
-                    row["name"],
-                    row["probability"] or 0.0,
-                    row["gloss"],
-                    [
-                        each.term
-                        for each in _first(_related(reader, knowledge.SENSE_RELATED, [row["key"]]), top)
-                    ],
-                )
-                for row in reader.rows("store/senses", key=found.key)
-            ]
+            senses = []
+            for row in reader.rows("store/senses", key=found.key):
+                related = first(_related(reader, knowledge.SENSE_RELATED, [row["key"]]), top)
+                names = [each.term for each in related]
+                senses.append(Sense(found.name, row["name"], row["probability"] or 0.0, row["gloss"], names))
         return sorted(senses, key=lambda sense: (-sense.probability, sense.name))
 
     def queries(self) -> list[LibraryQuery]:
@@ -136,7 +127,7 @@ class Querying(Service):
             named = _NAMED_LANGUAGE.findall(chosen.text + json.dumps(values, default=str))
             for lang in LANGUAGES if chosen in self.queries() else sorted(set(named)):
                 self._db.ensure_starter(lang)
-            ensure_some_starter(self._db)
+            self._db.ensure_some_starter()
         return self._db.store.cypher(chosen.text, values, write=write)
 
 
@@ -154,12 +145,6 @@ def _related(reader: Reader, edge: Edge, keys: list[str]) -> list[Related]:
                 name = main.name
             weights[name] = max(float(weight), weights.get(name, float(weight)))
     return sorted((Related(*pair) for pair in weights.items()), key=lambda each: (-each.weight, each.term))
-
-
-def _first(related: list[Related], top: int) -> list[Related]:
-    if top < 0:
-        raise UsageError(f"top is a count, or 0 for all; not {top}.")
-    return related[: top or None]
 
 
 def _info(reader: Reader, lang: str, saved: Mapping[str, int], location: str) -> Info:

@@ -151,10 +151,8 @@ def _fill_once(instance: Instance, empty: bool) -> None:
     from kanrengo.cypher.server_state import is_empty, read_state
     from kanrengo.service.loading import Loading
 
-    done, pack = (
-        instance.folder / ("filled-docker" if instance.docker else "filled"),
-        instance.folder / "first-copy",
-    )
+    done = instance.folder / ("filled-docker" if instance.docker else "filled")
+    pack = instance.folder / "first-copy"
     with FileLock(instance.folder / "fill.lock"), closing(LocalStore(instance)) as store:
         if done.exists():
             return

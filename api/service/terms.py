@@ -10,7 +10,6 @@ from kanrengo.cypher.schema.knowledge import LANGUAGES, term_key
 from kanrengo.engine.text.language import checked_language
 from kanrengo.errors import UsageError
 from kanrengo.service.database import Service
-from kanrengo.service.loading import languages_held
 from kanrengo.service.words import is_japanese, meant_term
 
 
@@ -46,10 +45,8 @@ class Terms(Service):
         self._db.ensure_starter(lang)
         with self._db.writing() as writer:
             new = write_word_list(writer, lang, entries, lambda word: meant_term(self._db, word, lang))
-        aliases, ignored = (
-            sum(bool(entry.alias_of) for entry in entries),
-            sum(entry.ignore for entry in entries),
-        )
+        aliases = sum(bool(entry.alias_of) for entry in entries)
+        ignored = sum(entry.ignore for entry in entries)
         return Listed(self._db.store.location, lang, len(entries) - aliases - ignored, aliases, ignored, new)
 
     def list(self, *, lang: str | None = None) -> Sequence[ListedTerm]:
@@ -65,7 +62,7 @@ class Terms(Service):
     def _language_of(self, words: Sequence[str]) -> str:
         if any(map(is_japanese, words)):
             return "ja"
-        held = languages_held(self._db)
+        held = self._db.languages_held()
         if len(held) != 1:
             raise UsageError("These words could be in texts of either language. Give --lang ja or --lang en.")
         return held[0]

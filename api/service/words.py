@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import TypeVar
 
 from kanrengo.cypher.schema.knowledge import term_key
 from kanrengo.cypher.store import Reader
 from kanrengo.engine.text.language import checked_language, detect_language
-from kanrengo.errors import NotFoundError
+from kanrengo.errors import NotFoundError, UsageError
 from kanrengo.service.database import Database
-from kanrengo.service.loading import languages_held
 
+T = TypeVar("T")
 ALIAS_STEPS = 20
 _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
 
@@ -26,6 +27,12 @@ class Found:
     @property
     def lang(self) -> str:
         return self.key.partition(":")[0]
+
+
+def first(ranked: list[T], top: int) -> list[T]:
+    if top < 0:
+        raise UsageError(f"top is a count, or 0 for all; not {top}.")
+    return ranked[: top or None]
 
 
 def is_japanese(word: str) -> bool:
@@ -45,7 +52,7 @@ def find_term(database: Database, word: str, lang: str | None, context: str | No
                 found = term_by_key(reader, term_key(each, name))
         if found:
             return found
-    if not set(languages) & set(languages_held(database)):
+    if not set(languages) & set(database.languages_held()):
         raise database.lacks_knowledge(languages[0])
     raise NotFoundError(
         f"{word!r} is not a term in {database.store.location}. Add your own with `kanrengo terms add`."
@@ -79,5 +86,5 @@ def _likely_languages(database: Database, word: str, context: str | None) -> lis
     if context:
         return ["ja", "en"] if detect_language(context) == "ja" else ["en", "ja"]
     # Japanese text is full of abbreviations in capitals, but has few other Latin words.
-    is_english = word != word.upper() or languages_held(database) == ["en"]
+    is_english = word != word.upper() or database.languages_held() == ["en"]
     return ["en", "ja"] if is_english else ["ja", "en"]

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import kanrengo
+from kanrengo.errors import UsageError
 
 DOME = "東京ドームがWBCの球場として選ばれ、多くの集客により大きな売上を得た。"
 PROFITS = "そのおかげで、2014年の連結決算で増収増益となった。"
@@ -52,6 +53,8 @@ def test_english(kb):
 
 
 def test_compounds(kb):
+    with pytest.raises(UsageError, match="top is a count"):
+        kb.segment("外国人参政権", top=-1)
     assert kb.segment("外国人参政権")[0].parts == ["外国人", "参政権"]
     assert kb.segment("プレゼンスライド", context="講演の資料を作って発表する。")[0].parts == [
         "プレゼン",
