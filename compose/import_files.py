@@ -74,7 +74,7 @@ def write_files(spool: Spool, folder: Path, rest: Spool) -> list[str]:
             arguments.append(f"--nodes={labels(node)}={_write(folder, len(arguments), columns)}")
             count += len(table)
     for edge, table in spool.of(Edge):
-        properties = [name for name in table.column_names if name not in ("source", "target")]
+        properties = [name for name in table.column_names if name in edge.properties]
         masks = [mask for name in properties if pc.any(mask := _is_awkward(table[name])).as_py()]
         if masks:
             rest.add(edge, table.filter(mask := reduce(pc.or_, masks)))

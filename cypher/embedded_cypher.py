@@ -5,6 +5,7 @@ from typing import Any
 
 from kanrengo.cypher.embedded_session import Session
 from kanrengo.cypher.library import QUOTED_OR_COMMENT
+from kanrengo.cypher.store import NEEDS_WRITE
 from kanrengo.errors import QueryError
 
 # A read-only file still lets other statements write elsewhere (COPY TO, EXPORT, INSTALL) or set options.
@@ -18,7 +19,6 @@ _CHANGES = re.compile(
     r"|CALL|COMMENT|BEGIN|COMMIT|ROLLBACK|CHECKPOINT|PROFILE|EXPLAIN)\b",
     re.IGNORECASE,
 )
-_NEEDS_WRITE = "This query would write. Add --write to allow it."
 
 
 def run_user_query(
@@ -32,7 +32,7 @@ def run_user_query(
             return [dict(zip(columns, map(_plain, row), strict=True)) for row in result]
     except QueryError as error:
         if re.search("read.only (database|transaction)", str(error)):
-            raise QueryError(_NEEDS_WRITE) from error
+            raise QueryError(NEEDS_WRITE) from error
         raise
 
 
@@ -41,7 +41,7 @@ def _refuse_all_but_reading(text: str) -> None:
         if _READS.match(statement):
             continue
         if _CHANGES.match(statement):
-            raise QueryError(_NEEDS_WRITE)
+            raise QueryError(NEEDS_WRITE)
         raise QueryError(f"A query cannot begin with {statement.split()[0]!r}. Try MATCH or RETURN.")
 
 

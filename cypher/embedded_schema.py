@@ -1,6 +1,6 @@
 """Ladybug's tables, derived from the schema."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from kanrengo.cypher.schema import EDGES, NODES
@@ -21,16 +21,15 @@ def missing_statements(present: Mapping[str, Table]) -> list[str]:
     tables, statements = dict(present), []
     for node in NODES:
         if node.label not in tables:
-            statements.append(
-                f"CREATE NODE TABLE `{node.label}`(key STRING PRIMARY KEY, {_declared(node, 1)})"
-            )
+            columns = _declared(node, ["name", *node.properties])
+            statements.append(f"CREATE NODE TABLE `{node.label}`(key STRING PRIMARY KEY, {columns})")
         else:
             statements += _added(node.label, node, tables[node.label].columns | {"key"})
     for edge in EDGES:
         ends = edge.source.label, edge.target.label
         table = tables.get(edge.type)
         if table is None:
-            parts = filter(None, (between(edge), _declared(edge, 2)))
+            parts = filter(None, (between(edge), _declared(edge, edge.properties)))
             statements.append(f"CREATE REL TABLE `{edge.type}`({', '.join(parts)})")
             table = Table(set())
         else:
@@ -44,8 +43,8 @@ def between(edge: Edge) -> str:
     return f"FROM `{edge.source.label}` TO `{edge.target.label}`"
 
 
-def _declared(kind: Node | Edge, key_columns: int) -> str:
-    return ", ".join(f"`{name}` {type_name}" for name, type_name in list(kind.columns.items())[key_columns:])
+def _declared(kind: Node | Edge, columns: Iterable[str]) -> str:
+    return ", ".join(f"`{name}` {kind.columns[name]}" for name in columns)
 
 
 def _added(table: str, kind: Node | Edge, present: set[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """The Bolt driver: sessions, retries, and its errors in our words."""
 
-import itertools
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -11,6 +10,7 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j import exceptions
 
+from kanrengo.cypher.store import NEEDS_WRITE
 from kanrengo.errors import DatabaseError, KanrengoError, QueryError, UsageError
 
 T = TypeVar("T")
@@ -57,7 +57,8 @@ class Connection:
 
     def retrying(self, work: Callable[[neo4j.Session], T], *, read_only: bool = False) -> T:
         """Do work that is safe to repeat, again after a deadlock, a new leader or a stale connection."""
-        for attempt in itertools.count():
+        attempt = 0
+        while True:
             with self.session(read_only=read_only) as session:
                 try:
                     return work(session)
@@ -66,7 +67,7 @@ class Connection:
                     if attempt >= tries or not error.is_retryable() or _is_out_of_memory(error):
                         raise
             time.sleep(RETRY_SECONDS[attempt])
-        raise AssertionError
+            attempt += 1
 
     def rows(self, text: str, params: dict[str, Any] | None = None) -> list[dict[str, Any]]:
         return self.retrying(lambda session: as_rows(session.run(text, params)))
@@ -103,7 +104,7 @@ class Connection:
         if isinstance(error, exceptions.DatabaseUnavailable) or ".Terminated" in code:
             return DatabaseError(f"Neo4j at {self.url} stopped the work: {error.message} Run it again.")
         if code.endswith("Statement.AccessMode"):
-            return QueryError("This query writes. Add --write to allow that.")
+            return QueryError(NEEDS_WRITE)
         if code.startswith(
             ("Neo.ClientError.Statement", "Neo.ClientError.Procedure", "Neo.ClientError.Schema")
         ):

@@ -9,6 +9,7 @@ from neo4j import graph
 
 from kanrengo.cypher.server_connection import Connection, as_rows
 from kanrengo.cypher.server_statements import MARK
+from kanrengo.cypher.store import NEEDS_WRITE
 from kanrengo.errors import QueryError
 
 # Read access mode guards the graph alone: a plug-in's "read" procedure may still write a file.
@@ -49,7 +50,7 @@ def _require_read_only(connection: Connection, text: str, params: dict[str, Any]
     # Neo4j counts all administration as a schema write, even a listing. Procedures are judged below.
     may_list = re.match(r"(?i)\s*SHOW\b", text) or "ProcedureCall" in dict(steps)
     if summary.query_type != "r" and not (summary.query_type == "s" and may_list):
-        raise QueryError("This query writes. Add --write to allow that.")
+        raise QueryError(NEEDS_WRITE)
     for operator, details in steps:
         if operator == "TerminateTransactions" or (
             operator == "ProcedureCall" and not _HARMLESS_PROCEDURE.match(details)

@@ -42,7 +42,7 @@ class ServerWriter(ServerReader, ABC):
         self._in_pieces(_last_of_each_key(table), send)
 
     def add_edges(self, edge: Edge, table: pa.Table) -> None:
-        properties = [name for name in table.column_names if name not in ("source", "target")]
+        properties = [name for name in table.column_names if name in edge.properties]
         text = statements.add_edges(edge, properties)
 
         def send(transaction: neo4j.Transaction, piece: pa.Table) -> None:

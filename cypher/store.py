@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from kanrengo.cypher.schema.model import Edge, Node
 
 Dialect = Literal["ladybug", "neo4j"]
+NEEDS_WRITE = "This query would write. Add --write to allow it."
 
 
 class Reader(Protocol):

@@ -51,5 +51,10 @@ def term_key(lang: str, name: str) -> str:
     return f"{lang}:{name}"
 
 
+def without_language(key: str) -> str:
+    """A term's name, or a sense's as `term#sense`."""
+    return key.partition(":")[2]
+
+
 def sense_key(lang: str, term: str, sense: str) -> str:
     return f"{term_key(lang, term)}#{sense}"

@@ -19,6 +19,7 @@ from kanrengo.cypher.schema.knowledge import (
     TERM,
     sense_key,
     term_key,
+    without_language,
 )
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.store import Reader
@@ -27,6 +28,7 @@ from kanrengo.loaders.inputs.files import suffix_of
 from kanrengo.loaders.inputs.rows import TABLE_SUFFIXES, Row, read_rows
 from kanrengo.loaders.packs.held import read_held
 from kanrengo.loaders.packs.manifest import FILE_NAME, Manifest
+from kanrengo.loaders.packs.pack import MAX_IDF
 
 COLUMNS = {
     "terms": (("name", "idf"), ("count", "source")),
@@ -35,7 +37,6 @@ COLUMNS = {
     "aliases": (("alias", "term"), ()),
 }
 MAX_NAME = 1000  # characters
-MAX_IDF = 1e6
 
 Pairs = dict[tuple[str, str], float]
 
@@ -118,7 +119,7 @@ def main_names(aliases: Mapping[str, str], rows: Mapping[str, Row]) -> dict[str,
         chain, name = {alias: None}, aliases[alias]
         while name in aliases and name not in mains:
             if name in chain:
-                loop = " -> ".join(key.partition(":")[2] for key in [*chain, name][-8:])
+                loop = " -> ".join(map(without_language, [*chain, name][-8:]))
                 raise InputError(f"{row.where}: the aliases form a loop: {loop}.")
             chain[name], name = None, aliases[name]
         mains |= dict.fromkeys(chain, mains.get(name, name))
@@ -150,7 +151,7 @@ class _Content:
 
     def know(self, reader: Reader) -> None:
         held = read_held(reader, self.lang)
-        self.held_terms = set(held.terms.filter(held.terms["known"])["key"].to_pylist())
+        self.held_terms = held.known_keys()
         self.held_senses = set(held.senses["key"].to_pylist())
         self.mains = dict(zip(*(held.aliases[end].to_pylist() for end in ("source", "target")), strict=True))
         self.missing = "is neither among the pack's terms nor in the database"
@@ -195,11 +196,8 @@ class _Content:
         self.senses[key] = {"key": key, "source": term, "target": key, "row": row.position, **values}
 
     def add_related(self, row: Row) -> None:
-        source, target, weight = (
-            self._term(row, "source"),
-            self._term(row, "target"),
-            _number(row, "weight", 1),
-        )
+        source, target = self._term(row, "source"), self._term(row, "target")
+        weight = _number(row, "weight", 1)
         if not row.text("sense"):
             _raise_to(self.related, (source, target), weight)
             return
@@ -249,7 +247,7 @@ class _Content:
         return key
 
     def _sense(self, term: str, name: str) -> str:
-        return sense_key(self.lang, term.partition(":")[2], name)
+        return sense_key(self.lang, without_language(term), name)
 
 
 def _raise_to(pairs: Pairs, pair: tuple[str, str], weight: float) -> None:

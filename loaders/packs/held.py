@@ -20,6 +20,9 @@ class Held:
     senses: pa.Table
     """key, packed"""
 
+    def known_keys(self) -> set[str]:
+        return set(self.terms.filter(self.terms["known"])["key"].to_pylist())
+
 
 def read_held(reader: Reader, lang: str) -> Held:
     prefix = term_key(lang, "")

@@ -50,8 +50,7 @@ def load_pack(writer: Writer, pack: Pack, mode: Mode, *, name: str) -> list[str]
         for lang in LANGUAGES
         if lang in languages or len(in_language(pa.table({"key": pack.keys(knowledge.TERM)}), lang))
     }
-    with ExitStack() as stack:
-        advance = stack.enter_context(progress.task(f"Loading {name}", pack.manifest.rows))
+    with progress.task(f"Loading {name}", pack.manifest.rows) as advance, ExitStack() as stack:
         for lang in languages if mode is not Mode.REPLACE else ():
             stack.enter_context(origin.extending(writer, lang))
         for merge in merges.values():

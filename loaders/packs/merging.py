@@ -9,7 +9,15 @@ from kanrengo.cypher import by_key
 from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.by_key import keys_of
 from kanrengo.cypher.schema import knowledge
-from kanrengo.cypher.schema.knowledge import ALIAS_OF, RELATED, SENSE, SENSE_RELATED, TERM, term_key
+from kanrengo.cypher.schema.knowledge import (
+    ALIAS_OF,
+    RELATED,
+    SENSE,
+    SENSE_RELATED,
+    TERM,
+    term_key,
+    without_language,
+)
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.store import Writer
 from kanrengo.loaders.packs.held import read_held, read_pairs
@@ -83,32 +91,43 @@ class Merge:
         """Retire what the pack lacks. Gives what the user should know of it."""
         if self._mode is not Mode.REPLACE or not self._held.terms.num_rows:
             return []
-        writer, packed = self._writer, pc.field("packed")
-        senses = by_key.without(_keys(self._held.senses, packed), self._pack.keys(SENSE))
-        senses = by_key.delete_unlinked(writer, SENSE, senses)
-        gone = by_key.without(_keys(self._held.terms, packed), self._pack.keys(TERM))
+        senses = self._retire_senses()
+        labels = self._retire_terms()
+        notes = {
+            "Terms that the pack lacks stay without an idf, for documents or your own edges": _names(labels),
+            "Senses that the pack lacks stay without their term, as your own edges touch them": _names(
+                senses
+            ),
+            "Your own RELATED edges stay, but do nothing while the knowledge lacks one of their ends": (
+                self._idle_edges(labels, senses)
+            ),
+        }
+        return [f"{note}: {_some(names)}." for note, names in notes.items() if names]
+
+    def _retire_senses(self) -> pa.Array:
+        """Gives those that an edge keeps."""
+        gone = by_key.without(_keys(self._held.senses, pc.field("packed")), self._pack.keys(SENSE))
+        return by_key.delete_unlinked(self._writer, SENSE, gone)
+
+    def _retire_terms(self) -> pa.Array:
+        """Those that the user wants stay. Gives the others that an edge keeps, now as mere labels."""
+        writer = self._writer
+        gone = by_key.without(_keys(self._held.terms, pc.field("packed")), self._pack.keys(TERM))
         retired = by_key.without(gone, _union(self._wanted, self._listed, self._ignored, self._fixed[TERM]))
         writer.put_nodes(TERM, table_of(TERM, key=by_key.without(gone, retired), packed=None))
         labels = by_key.delete_unlinked(writer, TERM, retired)
         labels = labels.filter(pc.is_in(labels, _keys(self._held.terms, pc.field("known"))))
         writer.put_nodes(TERM, table_of(TERM, key=labels, idf=None, count=None, source=None))
-        idle = [
-            f"{_name(row['source'])} -> {_name(row['target'])}"
+        return labels
+
+    def _idle_edges(self, labels: pa.Array, senses: pa.Array) -> list[str]:
+        is_idle = pc.field("source").isin(_union(labels, senses)) | pc.field("target").isin(labels)
+        return [
+            f"{without_language(row['source'])} -> {without_language(row['target'])}"
             for edge in (RELATED, SENSE_RELATED)
             if edge in self._taken
-            for row in self._taken[edge]
-            .filter(pc.field("source").isin(_union(labels, senses)) | pc.field("target").isin(labels))
-            .to_pylist()
+            for row in self._taken[edge].filter(is_idle).to_pylist()
         ]
-        notes = {
-            "Terms that the pack lacks stay without an idf, for documents or your own edges": labels,
-            "Senses that the pack lacks stay without their term, as your own edges touch them": senses,
-        }
-        named = {note: [_name(key) for key in keys.to_pylist()] for note, keys in notes.items()}
-        named["Your own RELATED edges stay, but do nothing while the knowledge lacks one of their ends"] = (
-            idle
-        )
-        return [f"{note}: {_some(names)}." for note, names in named.items() if names]
 
     def _fitted_terms(self, terms: pa.Table) -> pa.Table:
         terms = terms.filter(pc.field("idf").is_valid() | ~pc.field("key").isin(self._wanted))
@@ -139,8 +158,8 @@ def _pairs(edges: pa.Table) -> pa.ChunkedArray:
     return pc.binary_join_element_wise(edges["source"], edges["target"], "\0")
 
 
-def _name(key: str) -> str:
-    return key.partition(":")[2]
+def _names(keys: pa.Array) -> list[str]:
+    return list(map(without_language, keys.to_pylist()))
 
 
 def _some(names: list[str]) -> str:

@@ -13,6 +13,8 @@ from kanrengo.cypher.schema.documents import DOCUMENT
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.loaders.packs.manifest import Manifest
 
+MAX_IDF = 1e6
+
 
 class Pack(Protocol):
     path: str

@@ -15,11 +15,12 @@ from kanrengo.cypher.schema.knowledge import TERM
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.errors import InputError
 from kanrengo.loaders.packs.manifest import FILE_NAME, parse_manifest
+from kanrengo.loaders.packs.pack import MAX_IDF
 from kanrengo.loaders.packs.writer import ENDS, file_digest, stored_schema, usual_keys
 
 NODES_A_PIECE = 1 << 18
 EDGES_A_PIECE = 1 << 21, 1 << 23  # least and most: Ladybug rewrites much of a table for each piece
-RANGES = {"weight": (0, 1), "probability": (0, 1), "idf": (0, 1e6)}
+RANGES = {"weight": (0, 1), "probability": (0, 1), "idf": (0, MAX_IDF)}
 _KINDS: dict[str, Node | Edge] = {kind.table: kind for kinds in (NODES, EDGES) for kind in kinds}
 
 
@@ -69,11 +70,8 @@ class PackReader:
         """A table with the columns that it was written with. An edge's ends are row numbers."""
         if not self.count(kind):
             return
-        size = (
-            NODES_A_PIECE
-            if isinstance(kind, Node)
-            else int(np.clip(self.count(kind) // 4 + 1, *EDGES_A_PIECE))
-        )
+        edges_a_piece = int(np.clip(self.count(kind) // 4 + 1, *EDGES_A_PIECE))
+        size = NODES_A_PIECE if isinstance(kind, Node) else edges_a_piece
         try:
             with self._fs.open(f"{self._inner}/{kind.table}.parquet", "rb") as stream:
                 file = pq.ParquetFile(stream, page_checksum_verification=True)

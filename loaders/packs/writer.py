@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from kanrengo.cypher.arrow import arrow_schema, typed
+from kanrengo.cypher.schema.documents import DOCUMENT
 from kanrengo.cypher.schema.knowledge import LANGUAGES, TERM
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.errors import InputError
@@ -153,7 +154,7 @@ class _TableFile:
         self._stream = stream
         self._waiting = schema.empty_table()
         # Whole documents are far longer than any other row.
-        self._group = 1 << 12 if kind.table == "Document" else ROWS_A_GROUP
+        self._group = 1 << 12 if kind is DOCUMENT else ROWS_A_GROUP
         chosen = _EDGE_ENCODINGS if isinstance(kind, Edge) else _ENCODINGS
         encodings = {name: encoding for name, encoding in chosen.items() if name in schema.names}
         leaves = [f"{f.name}.list.element" if pa.types.is_list(f.type) else f.name for f in schema]
