@@ -18,8 +18,18 @@ app = typer.Typer(
 File = Annotated[str, typer.Argument(help="JSON Lines, CSV or Excel.")]
 
 
-@app.command()
-def senses(
+@app.command(
+    "keywords",
+    help="Keywords and implied topics. Rows have text (or title and abstract), and a headline or keyphrases."
+    "\n\nExample: kanrengo evaluate keywords news.jsonl",
+)
+@app.command(
+    "senses",
+    help="Senses, with 0 to 5 sentences of context. Rows have text, start, end and sense."
+    "\n\nExample: kanrengo evaluate senses uses.jsonl",
+)
+def senses_or_keywords(
+    context: typer.Context,
     file: File,
     lang: options.Lang = None,
     output: options.Output = Format.table,
@@ -27,29 +37,9 @@ def senses(
     settings: options.Set = None,
     db: options.Db = None,
 ) -> None:
-    """Senses, with 0 to 5 sentences of context. Rows have text, start, end and sense.
-
-    Example: kanrengo evaluate senses uses.jsonl
-    """
     with opened(db, settings) as kb:
-        print_rows(kb.evaluate.senses(file, lang=lang, encoding=encoding), output)
-
-
-@app.command()
-def keywords(
-    file: File,
-    lang: options.Lang = None,
-    output: options.Output = Format.table,
-    encoding: options.Encoding = None,
-    settings: options.Set = None,
-    db: options.Db = None,
-) -> None:
-    """Keywords and implied topics. Rows have text (or title and abstract), and a headline or keyphrases.
-
-    Example: kanrengo evaluate keywords news.jsonl
-    """
-    with opened(db, settings) as kb:
-        print_rows(kb.evaluate.keywords(file, lang=lang, encoding=encoding), output)
+        evaluate = kb.evaluate.senses if context.info_name == "senses" else kb.evaluate.keywords
+        print_rows(evaluate(file, lang=lang, encoding=encoding), output)
 
 
 @app.command()

@@ -69,7 +69,7 @@ def browse(
 
     Example: kanrengo neo4j browse 野球
     """
-    print(kanrengo.neo4j.browse(word, lang=lang and lang.value, open=open))
+    print(kanrengo.neo4j.browse(word, lang=lang, open=open))
     server = kanrengo.neo4j.status()
     say(f"Log in as {server.username}, with the password in {server.password_file}")
     if word:

@@ -34,7 +34,7 @@ def load(
     Example: kanrengo load starter --lang ja --db my.lbug
     """
     with opened(db) as kb:
-        moved = kb.load(pack, lang=lang and lang.value, replace=replace, add=add, encoding=encoding)
+        moved = kb.load(pack, lang=lang, replace=replace, add=add, encoding=encoding)
     say(f"Loaded {_contents(moved)} into {moved.location}")
     for note in moved.notes:
         say(note)

@@ -25,7 +25,7 @@ def add(
     Example: kanrengo terms add words.csv --lang ja
     """
     with opened(db) as kb:
-        done = kb.terms.add(file, lang=lang and lang.value, encoding=encoding)
+        done = kb.terms.add(file, lang=lang, encoding=encoding)
     say(
         f"Listed in {done.location} ({done.lang}): terms {done.terms:,}, aliases {done.aliases:,}, "
         f"ignored {done.ignored:,}. New to the knowledge: {done.new:,}."

@@ -27,6 +27,9 @@ from kanrengo.service.evaluation.labelled import knowledge_for, listed, read_lab
 COLUMNS = ("text", "title", "abstract", "headline", "keyphrases", "keywords")
 KEYWORDS_READ = 40  # enough to hold ten distinct nouns
 
+Measured = tuple[str, str, list[float]]
+"""A measure and a method, with its value for every row to which the measure applies."""
+
 
 def score_keywords(database: Database, file: Location, lang: str | None, encoding: str | None) -> list[Score]:
     rows, bad = read_labelled(file, (), COLUMNS, encoding, labelled_text)
@@ -49,60 +52,58 @@ def labelled_text(row: Row) -> Labelled:
     return Labelled(text, "", row.text("headline"), tuple(keyphrases))
 
 
-def measures(
-    database: Database, knowledge: Knowledge, rows: list[Labelled]
-) -> Iterator[tuple[str, str, list[float]]]:
-    """Each measure and method, with its value for every row to which the measure applies."""
-    lang = knowledge.lang
+def measures(database: Database, knowledge: Knowledge, rows: list[Labelled]) -> Iterator[Measured]:
+    yield from _keywords(database, knowledge, [row for row in rows if row.gold()])
+    yield from _masked_topics(database, knowledge, rows)
+    absent = [row for row in rows if row.gold(present=False)]
+    for method, ranked in _implied(database, knowledge, [row.text for row in absent]):
+        yield "absent keyphrases recall@10", method, list(map(Labelled.absent_recall, absent, ranked))
+    yield from _stuck(database, knowledge.lang, rows)
 
-    def analyses(texts: Iterable[str], method: str, top: int) -> Iterator[Analysis]:
-        return chain.from_iterable(
-            analyse(database, map(text_document, texts), lang=lang, method=method, top=top)
-        )
 
-    present = [row for row in rows if row.gold()]
+def _keywords(database: Database, knowledge: Knowledge, rows: list[Labelled]) -> Iterator[Measured]:
+    measure = "keywords F@10"
     for method in METHODS:
-        found = zip(present, analyses((row.text for row in present), method, KEYWORDS_READ), strict=True)
-        yield (
-            "keywords F@10",
-            method,
-            [row.f_score(k.term for k in analysis.keywords) for row, analysis in found],
-        )
-    baselines = [frequency_baselines(row, knowledge) for row in present]
+        analyses = _analyses(database, knowledge.lang, (row.text for row in rows), method, KEYWORDS_READ)
+        ranked = ([keyword.term for keyword in analysis.keywords] for analysis in analyses)
+        yield measure, method, list(map(Labelled.f_score, rows, ranked))
+    baselines = [frequency_baselines(row, knowledge) for row in rows]
     for name in ("tf-idf", "position"):
-        yield (
-            "keywords F@10",
-            name,
-            [row.f_score(ranked[name]) for row, ranked in zip(present, baselines, strict=True)],
-        )
+        yield measure, name, list(map(Labelled.f_score, rows, (each[name] for each in baselines)))
 
-    def implied(texts: list[str]) -> Iterator[tuple[str, list[list[str]]]]:
-        for method in METHODS:
-            yield (
-                method,
-                [[topic.term for topic in analysis.implied] for analysis in analyses(texts, method, CUT)],
-            )
-        yield "spreading", [spreading_baseline(text, knowledge) for text in texts]
 
+def _masked_topics(database: Database, knowledge: Knowledge, rows: list[Labelled]) -> Iterator[Measured]:
     masked = [pair for row in rows if (pair := row.masked())]
-    for method, ranked in implied([text for _, text in masked]):
+    for method, ranked in _implied(database, knowledge, [text for _, text in masked]):
         hits = [
-            topic in [stemmed(term, lang) for term in terms]
+            float(topic in [stemmed(term, knowledge.lang) for term in terms])
             for (topic, _), terms in zip(masked, ranked, strict=True)
         ]
-        yield "masked topic hit@10", method, list(map(float, hits))
-    absent = [row for row in rows if row.gold(present=False)]
-    for method, ranked in implied([row.text for row in absent]):
-        yield "absent keyphrases recall@10", method, list(map(Labelled.absent_recall, absent, ranked))
+        yield "masked topic hit@10", method, hits
 
+
+def _stuck(database: Database, lang: str, rows: list[Labelled]) -> Iterator[Measured]:
     joined = [stories_joined(*pair) for pair in pairwise(rows)]
     for method in METHODS:
-        tops = (
-            next(iter(analysis.sentences[-1].importance), None)
-            for analysis in analyses(map("\n\n".join, joined), method, 1)
-        )
-        yield (
-            "stuck",
-            method,
-            [float(is_stuck(top, parts, lang)) for top, parts in zip(tops, joined, strict=True)],
-        )
+        analyses = _analyses(database, lang, map("\n\n".join, joined), method, 1)
+        tops = (next(iter(analysis.sentences[-1].importance), None) for analysis in analyses)
+        stuck = [float(is_stuck(top, parts, lang)) for top, parts in zip(tops, joined, strict=True)]
+        yield "stuck", method, stuck
+
+
+def _implied(
+    database: Database, knowledge: Knowledge, texts: list[str]
+) -> Iterator[tuple[str, list[list[str]]]]:
+    """Each method and the baseline, with its implied topics of each text."""
+    for method in METHODS:
+        analyses = _analyses(database, knowledge.lang, texts, method, CUT)
+        yield method, [[topic.term for topic in analysis.implied] for analysis in analyses]
+    yield "spreading", [spreading_baseline(text, knowledge) for text in texts]
+
+
+def _analyses(
+    database: Database, lang: str, texts: Iterable[str], method: str, top: int
+) -> Iterator[Analysis]:
+    return chain.from_iterable(
+        analyse(database, map(text_document, texts), lang=lang, method=method, top=top)
+    )

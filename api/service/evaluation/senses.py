@@ -34,7 +34,8 @@ def score_senses(database: Database, file: Location, lang: str | None, encoding:
             unknown,
             len(rows) + bad,
         )
-    trained = np.array([has_classifier(knowledge, use.term) for use in uses] + [False] * (bad + unknown))
+    wrong = [False] * (bad + unknown)
+    trained = np.array([has_classifier(knowledge, use.term) for use in uses] + wrong)
     groups = {"": np.ones_like(trained), ", words with an SVM": trained, ", words without": ~trained}
     scores = []
     with progress.task("Deciding senses", len(CONTEXTS)) as advance:
@@ -42,9 +43,7 @@ def score_senses(database: Database, file: Location, lang: str | None, encoding:
             measure = "accuracy" if context is None else f"accuracy ±{context}"
             right = dict(_right(uses, context, knowledge, database.settings))
             scores += [
-                mean_score(
-                    measure + group, method, np.append(hits, [False] * (bad + unknown))[members].tolist()
-                )
+                mean_score(measure + group, method, np.append(hits, wrong)[members].tolist())
                 for group, members in groups.items()
                 for method, hits in right.items()
                 if members.any()
@@ -54,15 +53,10 @@ def score_senses(database: Database, file: Location, lang: str | None, encoding:
 
 
 def labelled_use(row: Row) -> tuple[str, int, int, str]:
-    text, start, end, sense = (
-        row.text("text"),
-        row.number("start"),
-        row.number("end"),
-        row.text("sense").strip(),
-    )
-    if not (
-        0 <= start < end <= len(text) and start % 1 == end % 1 == 0 and text[int(start) : int(end)].strip()
-    ):
+    text, start, end = row.text("text"), row.number("start"), row.number("end")
+    sense = row.text("sense").strip()
+    is_span = start.is_integer() and end.is_integer() and 0 <= start < end <= len(text)
+    if not (is_span and text[int(start) : int(end)].strip()):
         raise InputError(
             f"{row.where}: {start:g} to {end:g} is no word of its text of {len(text)} characters."
         )
