@@ -38,15 +38,11 @@ def is_own(abstract: Abstract, name: str, text: str) -> bool:
 
 def hits(pack: str, database: Path, abstracts: list[Abstract]) -> Counter[tuple[bool, bool]]:
     """How many there are of each kind: (in materials, hit)."""
-    masked = [
-        (row["field"] == "materials", *pair)
-        for row in abstracts
-        if (
-            pair := Labelled(
-                f"{row['title']}\n\n{row['abstract']}", "en", "", tuple(row["keyphrases"])
-            ).masked()
-        )
-    ]
+    masked = []
+    for row in abstracts:
+        labelled = Labelled(f"{row['title']}\n\n{row['abstract']}", "en", "", tuple(row["keyphrases"]))
+        if topic_and_text := labelled.masked():
+            masked.append((row["field"] == "materials", *topic_and_text))
     with kanrengo.open(database) as kb:
         kb.load(pack, lang="en")
         analyses = kb.analyze_texts([text for _, _, text in masked], lang="en", top=CUT)
