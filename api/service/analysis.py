@@ -164,8 +164,14 @@ def analyse(
     if len(firsts) == 1 and not versioned and sum(len(one.text) for one in firsts[0][0]) <= FEW_CHARACTERS:
         batch, view = firsts[0]
         tokens = methods.tokens_of([document.text for document in batch], view.vocabulary, view.lang)
-        knowledge = view.around(lambda: methods.terms_in(tokens, view.vocabulary))
+        subgraph = view.subgraph(lambda: methods.terms_in(tokens, view.vocabulary))
+        # Only the paper's method passes importance on from words that the text does not name.
+        knowledge = (
+            view.whole() if not subgraph else subgraph.widened() if method == "paper" else subgraph.knowledge
+        )
         findings = methods.analyse(tokens, knowledge, method, database.settings, top)
+        if subgraph:
+            knowledge = subgraph.with_edges_of(findings.topics.importance.item)  # for `links`
         yield Analyses(batch, knowledge, method, top, findings)
     else:
         from kanrengo.service.workers import analyse_batches

@@ -14,11 +14,12 @@ import numpy as np
 from kanrengo import __version__, progress
 from kanrengo.cypher.store import Reader, Store
 from kanrengo.engine.kernels import Ints
-from kanrengo.engine.knowledge import Knowledge, Vocabulary, senses_of
+from kanrengo.engine.knowledge import Knowledge, Vocabulary
 from kanrengo.engine.topics.profiles import profiles_of
 from kanrengo.home import home
 from kanrengo.loaders.knowledge import array_file
 from kanrengo.loaders.knowledge.stored import AllEdges, Terms
+from kanrengo.loaders.knowledge.subgraph import Subgraph
 
 T = TypeVar("T", bound=tuple[Any, ...])
 
@@ -97,20 +98,19 @@ class View:
                 return self._scan(reader, self._terms)
         return self._whole
 
-    def around(self, named: Callable[[], Ints]) -> Knowledge:
-        """Enough for a few documents, whose terms `named` gives."""
-        vocabulary = self.vocabulary
+    def subgraph(self, named: Callable[[], Ints]) -> Subgraph | None:
+        """For a few documents, whose terms `named` gives. None where `whole` is the cheaper way."""
+        self.vocabulary  # noqa: B018
         if self._whole is not None or self._subgraphs >= SUBGRAPHS:
-            return self.whole()
-        from kanrengo.loaders.knowledge.fetch import fetch_subgraph
-
+            return None
         assert self._terms is not None
         self._subgraphs += 1
-        terms = np.unique(named())
-        with self._store.reading() as reader:
-            edges = fetch_subgraph(reader, self._store.dialect, self._terms, terms)
-        profiles = profiles_of(vocabulary, edges, senses_of(vocabulary, terms))
-        return Knowledge(self.lang, vocabulary, edges, profiles, "")
+        return Subgraph(self._store, self.lang, self._terms, named())
+
+    def around(self, named: Callable[[], Ints]) -> Knowledge:
+        """At least the edges of some terms and of their related words."""
+        subgraph = self.subgraph(named)
+        return subgraph.widened() if subgraph else self.whole()
 
     def _scan(self, reader: Reader, terms: Terms) -> Knowledge:
         from kanrengo.loaders.knowledge.fetch import fetch_edges

@@ -8,13 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kanrengo.cypher.schema.knowledge import term_key
-from kanrengo.cypher.store import Dialect, Reader
-from kanrengo.engine.kernels import Floats, Ints, Longs
-from kanrengo.engine.knowledge import USUAL_TOP_IDF, Edges, Vocabulary, names_of, senses_of
+from kanrengo.cypher.store import Reader
+from kanrengo.engine.kernels import Ints, Longs
+from kanrengo.engine.knowledge import USUAL_TOP_IDF, Edges, Vocabulary, names_of
 from kanrengo.engine.senses.classifier import classifiers_of
 from kanrengo.engine.senses.training import Linear
 from kanrengo.engine.text.lexicon import COUNTED, LISTED, WRITTEN, lexicon_of
 from kanrengo.engine.topics.profiles import words_of_names
+from kanrengo.loaders.knowledge.edges import Piece, edges_of
 from kanrengo.loaders.knowledge.stored import Index, Terms
 
 MAX_ALIAS_CHAIN = 32
@@ -72,30 +73,8 @@ def fetch_terms(reader: Reader, lang: str) -> Terms:
 
 
 def fetch_edges(reader: Reader, lang: str, terms: Terms) -> Edges:
-    return _edges(reader.tables("engine/edges", prefix=term_key(lang, "")), terms)
-
-
-def fetch_subgraph(reader: Reader, dialect: Dialect, terms: Terms, named: Ints) -> Edges:
-    """The edges of some terms, their senses and the words that name those, and of all their related words."""
-    known = terms.vocabulary
-    senses = senses_of(known, named)
-    in_names = [known.name_words[slice(*known.sense_name_words[sense : sense + 2])] for sense in senses]
-    named = np.unique(np.concatenate([named, *in_names]))
-
-    def keys_of(rows: Ints | Longs) -> list[str]:
-        return terms.nodes.keys.at(np.flatnonzero(np.isin(terms.nodes.row, rows)))
-
-    if dialect == "neo4j":
-        return _edges(reader.tables("engine/subgraph", keys=keys_of(named)), terms)
-    found = [row for key in keys_of(named) for row in reader.rows("engine/subgraph", key=key)]
-    found += [
-        row
-        for key in keys_of(len(known.idf) + senses)
-        for row in reader.rows("engine/sense_subgraph", key=key)
-    ]
-    related = np.setdiff1d(_rows_of(terms.nodes, np.array([row["target"] for row in found], np.int64)), named)
-    found += [row for key in keys_of(related) for row in reader.rows("engine/subgraph", key=key)]
-    return _edges([pa.Table.from_pylist(found)] if found else [], terms)
+    tables = _flat(reader.tables("engine/edges", prefix=term_key(lang, "")))
+    return edges_of((_piece(table, terms.nodes) for table in tables), terms.vocabulary)
 
 
 def _column(table: pa.Table, name: str, missing: object) -> Any:
@@ -141,31 +120,10 @@ def _linear(sense: dict[str, Any]) -> Linear | None:
     return Linear(features, coefficients, sense["bias"]) if whole else None
 
 
-def _rows_of(index: Index, ids: Longs) -> Ints:
-    """-1 for a node that is no knowledge."""
-    places = _places(index.id, ids)
-    return np.append(index.row, np.int32(-1))[places]
-
-
-def _edges(tables: Iterable[pa.Table], terms: Terms) -> Edges:
-    count = len(terms.vocabulary.idf)
-    pairs: list[Longs] = [np.empty(0, np.int64)]
-    weights: list[Floats] = [np.empty(0)]
-    for table in _flat(tables):
-        ends = _rows_of(terms.nodes, np.concatenate([table["source"], table["target"]]))
-        source, target = ends.reshape(2, -1)
-        weight = _column(table, "weight", np.nan)
-        sound = (source >= 0) & (target >= 0) & (target < count) & (source != target) & (weight >= 0)
-        pairs.append(source[sound].astype(np.int64) << 32 | target[sound])
-        weights.append(np.minimum(weight[sound], 1e3))
-    pair, weight = np.concatenate(pairs), np.concatenate(weights)
-    order = pair.argsort()
-    pair, weight = pair[order], weight[order]
-    firsts = np.flatnonzero(np.diff(pair, prepend=-1))  # an alias's edges join those of its main term
-    if len(firsts) < len(pair):
-        pair, weight = pair[firsts], np.maximum.reduceat(weight, firsts)
-    rows = np.arange(count + len(terms.vocabulary.probability) + 1, dtype=np.int64)
-    return Edges(pair.searchsorted(rows << 32), pair.astype(np.int32), weight)
+def _piece(table: pa.Table, index: Index) -> Piece:
+    places = _places(index.id, np.concatenate([table["source"], table["target"]]))
+    source, target = np.append(index.row, np.int32(-1))[places].reshape(2, -1)
+    return source, target, _column(table, "weight", np.nan)
 
 
 def _flat(tables: Iterable[pa.Table]) -> Iterable[pa.Table]:

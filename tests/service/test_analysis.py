@@ -37,7 +37,8 @@ def test_a_large_graph_gives_the_same_from_a_documents_subgraph(loaded, db, meth
     monkeypatch.setattr(cache, "LARGE", 0)
     monkeypatch.setenv("KANRENGO_HOME", str(tmp_path / "other home"))
     with kanrengo.open(db) as kb:
-        assert kb.analyze(TEXT, method=method, top=0) == whole
+        part = kb.analyze(TEXT, method=method, top=0)
+    assert (part, part.links, part.cues) == (whole, whole.links, whole.cues)
     assert [path.suffix for path in (tmp_path / "other home").glob("cache/*/*")] == [".terms"]
 
 
