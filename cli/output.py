@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+MOST_WRAPPED_ROWS = 1_000  # rich lays out fewer than 2,000 a second
+MOST_PADDING = 60  # so that one long cell does not push all the other rows apart
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -67,21 +69,45 @@ def _print_csv(records: Iterable[Mapping[str, Any]], columns: Sequence[str] | No
 
 
 def _print_table(records: Sequence[Mapping[str, Any]], columns: Sequence[str] | None) -> None:
+    if not records:
+        say("No rows.")
+        return
+    columns = columns or list(records[0])
+    numeric = [isinstance(records[0].get(column), int | float) for column in columns]
+    rows = [[_table_cell(record.get(column)) for column in columns] for record in records]
+    layout = _print_wrapped if len(rows) <= MOST_WRAPPED_ROWS else _print_padded
+    layout(list(map(printable, columns)), rows, numeric)
+
+
+def _table_cell(value: object) -> str:
+    return f"{round(value, 3):.12g}" if isinstance(value, float) else printable(_text(value))
+
+
+def _print_wrapped(header: list[str], rows: list[list[str]], numeric: list[bool]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    if not records:
-        say("No rows.")
-        return
-    columns = columns or list(records[0])
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in columns:
-        numeric = isinstance(records[0].get(column), int | float)
-        table.add_column(Text(printable(column)), justify="right" if numeric else "left", overflow="fold")
-    for record in records:
-        values = (record.get(column) for column in columns)
-        cells = (f"{round(value, 3):.12g}" if isinstance(value, float) else _text(value) for value in values)
-        table.add_row(*(Text(printable(cell)) for cell in cells))
+    for column, is_number in zip(header, numeric, strict=True):
+        table.add_column(Text(column), justify="right" if is_number else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+def _print_padded(header: list[str], rows: list[list[str]], numeric: list[bool]) -> None:
+    """A line for each row, however long."""
+    from rich.cells import cell_len
+
+    columns = []
+    for cells, is_number in zip(zip(header, *rows, strict=True), numeric, strict=True):
+        lines = [" ".join(cell.split()) for cell in cells]
+        widths = list(map(cell_len, lines))
+        widest = min(max(widths), MOST_PADDING)
+        pads = (" " * (widest - width) for width in widths)
+        columns.append(
+            [pad + line if is_number else line + pad for line, pad in zip(lines, pads, strict=True)]
+        )
+    sys.stdout.write("".join("   ".join(row).rstrip() + "\n" for row in zip(*columns, strict=True)))

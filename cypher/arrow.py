@@ -1,6 +1,6 @@
 """The schema's nodes and edges as Arrow tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -45,6 +45,11 @@ def completed(kind: Node | Edge, table: pa.Table, defaults: Mapping[str, Any] | 
     """The table with every column of the schema: those that it lacks hold their default, or null."""
     given = dict(zip(table.column_names, typed(kind, table).columns, strict=True))
     return table_of(kind, **{**dict.fromkeys(kind.columns), **(defaults or {}), **given})
+
+
+def records(tables: Iterable[pa.Table]) -> Iterator[dict[str, Any]]:
+    for table in tables:
+        yield from table.to_pylist()
 
 
 def _is_single(values: object) -> bool:

@@ -1,3 +1,4 @@
+import logging
 import os
 import subprocess
 import sys
@@ -48,6 +49,7 @@ def run(capfd, monkeypatch):
         with pytest.raises(SystemExit) as ended:
             main()
         progress.show(False)
+        logging.getLogger("kanrengo").handlers = []
         return subprocess.CompletedProcess(args, ended.value.code or 0, *capfd.readouterr())
 
     return run_command

@@ -113,7 +113,7 @@ class Documents(Service):
     def refresh(self, *, all: bool = False, jobs: int | None = 1) -> Refreshed:
         """Analyse the stale documents again, each as it was first. A paper keeps its sentences and tags."""
         from kanrengo.loaders.packs.saving import DocumentSpool
-        from kanrengo.service.analysis import analyse
+        from kanrengo.service.batches import analyse
         from kanrengo.service.document_tables import analysis_tables
 
         rows = self._rows()

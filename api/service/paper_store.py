@@ -18,7 +18,7 @@ from kanrengo.loaders.packs.saving import DocumentSpool
 from kanrengo.loaders.papers.correction_graph import corrections_table
 from kanrengo.loaders.papers.stored import stored_papers
 from kanrengo.loaders.papers.tables import PaperTables, Tables, paper_tables
-from kanrengo.service.analysis import analyse
+from kanrengo.service.batches import analyse
 from kanrengo.service.database import Database
 from kanrengo.service.document_tables import analysis_tables
 from kanrengo.service.tag_store import tag_data

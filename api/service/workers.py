@@ -1,11 +1,10 @@
 """Analyse batches on several cores, in order. This process works too, so short work never waits."""
 
 import gc
-import signal
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache, cached_property
 from itertools import chain, islice
@@ -17,9 +16,9 @@ from kanrengo.engine.knowledge import Edges, Knowledge, Vocabulary
 from kanrengo.engine.settings import Settings
 from kanrengo.engine.topics.methods import analyse, tokens_of
 from kanrengo.engine.topics.topics import Findings
-from kanrengo.errors import KanrengoError
 from kanrengo.home import cores
 from kanrengo.loaders.knowledge import array_file
+from kanrengo.loaders.processes import process_pool
 from kanrengo.results import Analyses, Source
 
 BATCHES_ALONE = 8  # work that is over by then does not repay starting processes
@@ -46,13 +45,7 @@ def analyse_batches(
     def finished(most_waiting: int) -> Iterator[Analyses]:
         while waiting and (len(waiting) > most_waiting or waiting[0][1].done()):
             (documents, knowledge), future = waiting.popleft()
-            try:
-                findings = future.result()
-            except BrokenExecutor:
-                raise KanrengoError(
-                    "A worker was killed, perhaps for lack of memory. Try --jobs 1."
-                ) from None
-            yield Analyses(documents, knowledge, method, top, findings)
+            yield Analyses(documents, knowledge, method, top, future.result())
 
     with ExitStack() as stack:
         pool = _Pool(stack, jobs - 1)
@@ -101,15 +94,10 @@ class _Pool:
 
     @cached_property
     def _processes(self) -> Executor:
-        from loky import ProcessPoolExecutor
-
-        executor: Executor = ProcessPoolExecutor(self._workers, initializer=_start_worker)
-        self._stack.callback(executor.shutdown, kill_workers=True)  # type: ignore[call-arg]
-        return executor
+        return self._stack.enter_context(process_pool(self._workers, _start_worker))
 
 
 def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to handle
     gc.disable()  # the work makes no cycles, and loading numba would search for them at length
     kernels.expect()
 

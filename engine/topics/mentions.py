@@ -42,9 +42,12 @@ def find_mentions(tokens: Tokens, lexicon: Lexicon, meaning: Ints) -> Mentions:
 
 @inner
 def _add_spellings(tokens: Tokens, trie: Ints, token: int, stop: int, found: Ints, count: int) -> int:
-    """Those that begin in a token. English and hiragana keep to the boundaries of tokens."""
+    """Those that begin in a token. Only kanji and katakana spell words across the boundaries of tokens."""
     chars = tokens.chars
-    whole = tokens.english or script(chars[tokens.begin[token]]) <= HIRAGANA
+    whole = (
+        tokens.english
+        or max(script(chars[tokens.begin[token]]), script(chars[tokens.end[token] - 1])) <= HIRAGANA
+    )
     for begin in range(tokens.begin[token], tokens.begin[token] + 1 if whole else tokens.end[token]):
         node, last = ROOT, token
         for at in range(begin, stop):

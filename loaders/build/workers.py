@@ -1,7 +1,7 @@
 """Run a stage's pieces in this process, in local processes or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from kanrengo import progress
 from kanrengo.errors import KanrengoError, require_extra
 from kanrengo.loaders.build.work import Folder, Note
+from kanrengo.loaders.processes import process_pool
 
-IDLE_SECONDS = 60  # after which a local worker ends, also one whose build was killed
 CONNECT_SECONDS = 10
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class Task(NamedTuple):
@@ -63,17 +62,8 @@ def local_workers(count: int) -> Iterator[Workers]:
     if count == 1:
         yield Workers(None, 1)
         return
-    import loky  # unlike multiprocessing, it works from a notebook and from a script with no main guard
-
-    executor = loky.ProcessPoolExecutor(count, timeout=IDLE_SECONDS, env=ONE_THREAD)
-    try:
+    with process_pool(count, lower="--memory or --jobs") as executor:
         yield Workers(executor, count)
-    except BrokenExecutor:
-        raise KanrengoError(
-            "A worker process was killed, perhaps for want of memory. Try a lower --memory or --jobs."
-        ) from None
-    finally:
-        executor.shutdown(kill_workers=True)
 
 
 @contextmanager

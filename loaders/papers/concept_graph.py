@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from kanrengo.cypher import by_key
-from kanrengo.cypher.arrow import table_of
+from kanrengo.cypher.arrow import records, table_of
 from kanrengo.cypher.schema.model import Edge
 from kanrengo.cypher.schema.papers import BROADER, CONCEPT, CONCEPT_TAGGED, SYNONYM, TAG
 from kanrengo.cypher.store import Reader, Writer
 from kanrengo.engine.papers.spelling import form_of
 from kanrengo.engine.papers.tags import TABLE, TAGS
 from kanrengo.engine.papers.thesaurus import Concept
-from kanrengo.loaders.papers.records import records
 
 
 def has_tags(reader: Reader) -> bool:

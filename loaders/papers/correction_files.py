@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from kanrengo.cypher.arrow import records
 from kanrengo.cypher.store import Reader
 from kanrengo.engine.papers.corrections import Correction
 from kanrengo.engine.papers.spelling import form_of
@@ -13,7 +14,6 @@ from kanrengo.engine.papers.tags import TAGS, UNKNOWN, tag_named
 from kanrengo.errors import InputError
 from kanrengo.loaders.inputs.files import Location, OnError, report
 from kanrengo.loaders.inputs.rows import Row, read_rows
-from kanrengo.loaders.papers.records import records
 
 _GUARD_AGAINST_FORMULAS = re.compile(r"^'(?=[=+\-@])")
 

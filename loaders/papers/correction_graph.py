@@ -6,13 +6,12 @@ from dataclasses import asdict
 
 import pyarrow as pa
 
-from kanrengo.cypher.arrow import arrow_schema
+from kanrengo.cypher.arrow import arrow_schema, records
 from kanrengo.cypher.schema.papers import CORRECTION
 from kanrengo.cypher.store import Reader
 from kanrengo.engine.papers.corrections import Correction
 from kanrengo.engine.papers.spelling import form_of
 from kanrengo.engine.papers.tags import CATEGORY
-from kanrengo.loaders.papers.records import records
 
 
 def read_corrections(reader: Reader) -> list[Correction]:

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from kanrengo.cypher import by_key
-from kanrengo.cypher.arrow import arrow_schema
+from kanrengo.cypher.arrow import arrow_schema, records
 from kanrengo.cypher.schema.model import Edge
 from kanrengo.cypher.schema.papers import CUE, CUE_PREDICTS, TAG_PREDICTS
 from kanrengo.cypher.store import Reader, Writer
@@ -14,7 +14,6 @@ from kanrengo.engine.papers.counts import AFTER_ENTITY, IN_CONTEXT, Link
 from kanrengo.engine.papers.published import entropy, formula
 from kanrengo.engine.papers.tags import CATEGORY, ENTITY, EVENT, TAGS
 from kanrengo.engine.settings import Settings
-from kanrengo.loaders.papers.records import records
 from kanrengo.loaders.papers.starter import COUNTS, TRAINED
 
 NUMBERS = ("frequency", "total", "words")

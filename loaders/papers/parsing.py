@@ -1,32 +1,32 @@
 """Read, parse and tag files, on several cores and in order."""
 
 import os
-import signal
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from kanrengo import progress
 from kanrengo.engine.papers.structure import ParsedPaper, Sentence
 from kanrengo.engine.papers.syntax import parse_text
 from kanrengo.engine.papers.tagging import Tagger
-from kanrengo.errors import InputError, KanrengoError
+from kanrengo.errors import InputError
 from kanrengo.home import cores
 from kanrengo.loaders.inputs import limits
 from kanrengo.loaders.inputs.files import File, Location, OnError, list_files, report, shown
 from kanrengo.loaders.inputs.papers import Paper, read_paper
 from kanrengo.loaders.papers.english import check_english
 from kanrengo.loaders.papers.model import ensure_model, parser
+from kanrengo.loaders.processes import process_pool
 
 T = TypeVar("T")
 
 FILES_PER_WORKER = 2  # fewer do not repay loading the model again
 QUEUED_PER_WORKER = 4
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 
 
 @dataclass(frozen=True)
@@ -98,21 +98,14 @@ def _results(files: Sequence[File], job: Job[T], jobs: int) -> Iterator[T | Inpu
     if workers < 2 or any(file.path == "-" for file in files):
         yield from map(job, files)
         return
-    from loky import ProcessPoolExecutor
-
-    executor = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(job,), env=ONE_THREAD)
     waiting: deque[Future[T | InputError]] = deque()
-    try:
+    with process_pool(workers, partial(_start_worker, job)) as executor:
         for file in files:
             waiting.append(executor.submit(_work, file))
             if len(waiting) > QUEUED_PER_WORKER * workers:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
-    except BrokenExecutor:
-        raise KanrengoError("A worker was killed, perhaps for lack of memory. Try --jobs 1.") from None
-    finally:
-        executor.shutdown(kill_workers=True)
 
 
 _job: Job[Any]
@@ -120,7 +113,6 @@ _job: Job[Any]
 
 def _start_worker(job: Job[Any]) -> None:
     global _job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to handle
     _job = job
 
 

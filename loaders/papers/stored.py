@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from kanrengo.cypher.arrow import records
 from kanrengo.cypher.store import Store
 from kanrengo.engine.papers.structure import ParsedPaper
 from kanrengo.engine.papers.syntax import Syntax, unpacked
 from kanrengo.engine.papers.tagging import Tagger
 from kanrengo.errors import NotFoundError
-from kanrengo.loaders.papers.records import records
 
 PAPERS_A_READ = 20
 

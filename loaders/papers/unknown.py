@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kanrengo.cypher.arrow import records
 from kanrengo.cypher.store import Reader
 from kanrengo.engine.papers.tags import UNKNOWN
-from kanrengo.loaders.papers.records import records
 
 
 @dataclass(frozen=True, slots=True)

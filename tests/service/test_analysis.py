@@ -4,7 +4,7 @@ from small_knowledge import write_pack
 import kanrengo
 from kanrengo.errors import InputError, NotFoundError, UsageError
 from kanrengo.loaders.knowledge import cache
-from kanrengo.service import analysis
+from kanrengo.service import batches
 
 TEXT = "東京ドームがＷＢＣの球場として選ばれた。くろがねと銅の決算は増収増益だ。"
 
@@ -53,12 +53,16 @@ def test_a_damaged_cache_is_made_again(loaded, db):
         assert files and kb.analyze(TEXT).to_dict() == expected
 
 
-def test_workers_give_the_same_in_the_same_order(tmp_path, monkeypatch):
-    monkeypatch.setattr(analysis, "BATCH_CHARACTERS", 200)
-    texts = [TEXT[number % 30 :] for number in range(60)]
+@pytest.mark.parametrize(
+    ("lang", "text"), [("ja", TEXT), ("en", "The 野球 at the 球場 had 鉄 and 銅 in it. " * 2)]
+)
+def test_workers_give_the_same_in_the_same_order(tmp_path, monkeypatch, lang, text):
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 200)
+    texts = [text[number % 30 :] for number in range(60)]
     with kanrengo.open(tmp_path / "kb.lbug") as kb:
-        kb.load(write_pack(tmp_path / "pack"), lang="ja")
-        assert list(kb.analyze_texts(texts, jobs=2)) == [kb.analyze(text) for text in texts]
+        kb.load(write_pack(tmp_path / "pack"), lang=lang)
+        alone = [kb.analyze(text, lang=lang) for text in texts]
+        assert alone[0].keywords and list(kb.analyze_texts(texts, lang=lang, jobs=2)) == alone
 
 
 def test_results_as_a_data_frame(loaded):

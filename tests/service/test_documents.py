@@ -6,7 +6,7 @@ from small_knowledge import RELATED, write_pack
 
 from kanrengo.errors import InputError, NotFoundError
 from kanrengo.loaders.packs import saving
-from kanrengo.service import analysis
+from kanrengo.service import analysis, batches
 from kanrengo.service.document_tables import date_of
 
 
@@ -72,7 +72,7 @@ def test_two_files_of_one_name_stay_apart(kb, db, run, tmp_path, monkeypatch):
 
 
 def test_rows_keep_their_identity_and_only_stored_texts_are_refreshed(kb, db, run, tmp_path, monkeypatch):
-    monkeypatch.setattr(analysis, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 1)
     monkeypatch.setattr(saving, "ROWS_A_GROUP", {"ladybug": 1, "neo4j": 1})
     monkeypatch.setattr(saving, "ROWS_A_TRANSACTION", 1)
     rows = {"april.csv": "1,2026/4/1,鉄\n2,2026/4/2,鉄\n", "may.csv": "2,2026/5/2,投手\n"}

@@ -4,6 +4,7 @@ import pytest
 from graph_contents import contents, weights
 from small_knowledge import RELATED, write_pack
 
+import kanrengo
 from kanrengo.errors import InputError, UsageError
 from kanrengo.loaders.packs.word_list import read_word_list
 
@@ -39,6 +40,14 @@ def test_listed_terms_aliases_and_ignored_words_change_the_next_analysis(kb, tmp
     with pytest.raises(InputError, match="row 3: the aliases form a loop"):
         kb.terms.add(words("term,alias_of\n新語,\nらくらく精算,楽精\n"))
     assert contents(kb) == held
+
+
+def test_a_word_inside_a_listed_term_is_not_implied(tmp_path, words):
+    with kanrengo.open(tmp_path / "kb.lbug") as kb:
+        kb.load(write_pack(tmp_path / "pack"), lang="ja")
+        kb.terms.add(words("みなと金属\n", "words.txt"))
+        assert "金属" in [topic.term for topic in kb.analyze("鉄と銅を買う。").implied]
+        assert "金属" not in [topic.term for topic in kb.analyze("みなと金属で鉄と銅を買う。").implied]
 
 
 @pytest.mark.parametrize("list_comes_first", [True, False])

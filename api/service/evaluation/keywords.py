@@ -20,7 +20,8 @@ from kanrengo.errors import InputError
 from kanrengo.loaders.inputs.files import Location
 from kanrengo.loaders.inputs.rows import Row
 from kanrengo.results import Analysis
-from kanrengo.service.analysis import analyse, text_document
+from kanrengo.service.analysis import text_document
+from kanrengo.service.batches import analyse
 from kanrengo.service.database import Database
 from kanrengo.service.evaluation.labelled import knowledge_for, listed, read_labelled
 
