@@ -22,6 +22,7 @@ wheel: .venv/installed
 
 benchmark: .venv/installed-dev
 	$(BIN)/uv pip install -q -p $(BIN)/python yake-rust
+	$(BIN)/python -m compileall -q api cli compose cypher engine loaders
 	$(BIN)/python benchmarks/run.py $(DATA) $(ARGS)
 
 # mypy and import-linter read the package as it is installed, so the folders are linked into that shape.

@@ -15,6 +15,7 @@ from peer import extractor
 import kanrengo
 
 PEER = [sys.executable, Path(__file__).with_name("peer.py")]
+LONG_DOCUMENT = 9_000_000  # characters
 MECAB_ALONE = """
 import ipadic, json, MeCab, sys
 parse = MeCab.Tagger(ipadic.MECAB_ARGS + " -Owakati").parse
@@ -24,9 +25,9 @@ for line in open(sys.argv[1], encoding="utf-8"): parse(json.loads(line)["text"])
 
 def batch(file: Path, lang: str, rounds: int, *, every_way: bool) -> None:
     ours = [KANRENGO, "analyze", file, "--format", "json", "--jobs"]
-    commands = {"yake-rust": [*PEER, lang, file], "default": [*ours, 1]}
+    commands = {"yake-rust": [*PEER, lang, file], "default": [*ours, 1], "two jobs": [*ours, 2]}
     if every_way:
-        commands |= {"two jobs": [*ours, 2], "paper": [*ours, 1, "--method", "paper"]}
+        commands |= {"paper": [*ours, 1, "--method", "paper"]}
         commands |= {"MeCab alone": [sys.executable, "-c", MECAB_ALONE, file]} if lang == "ja" else {}
     costs = alternate(commands, rounds)
     for name, cost in costs.items():
@@ -53,13 +54,29 @@ def calls(texts: list[str], lang: str) -> None:
     with kanrengo.open() as kb:
         functions = {"yake-rust": extractor(lang), "kb.analyze": topics, "with its sentences": everything}
         parts = [texts[start : start + 100] for start in range(0, len(texts) - 99, 100)]
-        times = [{name: seconds(function, part) for name, function in functions.items()} for part in parts][
-            1:
-        ]
+        _warming, *times = (
+            {name: seconds(function, part) for name, function in functions.items()} for part in parts
+        )
     for name in functions:
         ratio = statistics.median(one["yake-rust"] / one[name] for one in times)
         milliseconds = statistics.median(one[name] for one in times) * 10
         print(f"  {name}: {milliseconds:.2f} ms a call; {ratio:.2f} times as fast", flush=True)
+
+
+def growth(data: Path, folder: Path, lang: str, characters: int) -> None:
+    """A batch and one long document, each at a tenth of its size too."""
+    for name, size in (("a batch", characters), ("one document", min(characters, LONG_DOCUMENT))):
+        commands = {}
+        for part in (size // 10, size):
+            texts = documents(data, lang, part, "unseen")
+            file = write_documents(
+                folder / f"{part}.jsonl", texts if name == "a batch" else ["\n\n".join(texts)]
+            )
+            commands[f"{part:,}"] = [KANRENGO, "analyze", file, "--format", "json", "--jobs", 1]
+        print(
+            f"  {name}:",
+            "; ".join(f"{part} characters {cost}" for part, cost in alternate(commands, 1).items()),
+        )
 
 
 def cold(text: str, rounds: int) -> None:
@@ -95,6 +112,7 @@ def main() -> None:
                     every_way=source == "tuned",
                 )
                 calls(texts[:1100], lang)
+            growth(args.data, Path(folder), lang, args.characters)
             cold(texts[0][:500], 7)
 
 

@@ -19,7 +19,7 @@ _SENTENCE_END = {"ja": re.compile("(?<=。)"), "en": re.compile(r"(?<=\. )(?=[A-
 def documents(data: Path, lang: str, characters: int, source: str = "tuned") -> list[str]:
     """Where the source runs out, its texts come again with their sentences in another order."""
     with lzma.open(data / SOURCES[lang][source], "rt", encoding="utf-8") as lines:
-        texts = [(row.get("text") or row["abstract"]) for row in map(json.loads, lines)]
+        texts = [text for row in map(json.loads, lines) if (text := row.get("text") or row.get("abstract"))]
     articles = [_SENTENCE_END[lang].split(text[: LONGEST[lang]]) for text in texts]
     shuffler, made = random.Random(0), []
     for sentences in cycle(articles):

@@ -1,6 +1,7 @@
 """Every feature through the command line and Python, on both databases, on two sizes of input."""
 
 import argparse
+import gc
 import shutil
 import time
 from collections import deque
@@ -117,6 +118,7 @@ def timed(feature: Feature, db: str) -> tuple[float, float, float]:
     shutil.rmtree(feature.writes or "", ignore_errors=True)
     with kanrengo.open(db) as kb:
         kb.cypher("RETURN 1")
+        gc.collect()
         started = time.perf_counter()
         feature.call(kb)
         return cost.seconds, cost.megabytes, time.perf_counter() - started
@@ -152,7 +154,8 @@ def main() -> None:
     args = parser.parse_args()
     print("| Feature | Where | Command, s | Its peak, MB | Python, s |\n|---|---|---|---|---|")
     with new_home() as home:
-        papers = unpack_jats(args.data, home / "papers")
+        middling = sorted(unpack_jats(args.data, home / "papers"), key=lambda path: path.stat().st_size)
+        papers = [Path(shutil.copy(middling[len(middling) // 2], home / f"{copy}.xml")) for copy in range(10)]
         for name in args.databases:
             embedded = name == "embedded"
             db = str(home / "kb.lbug") if embedded else "neo4j"

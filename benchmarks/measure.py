@@ -34,7 +34,7 @@ def run(command: Command, env: Mapping[str, str] | None = None) -> Cost:
 
     def sample(process: psutil.Process) -> None:
         nonlocal peak
-        while not ended.wait(SECONDS_BETWEEN_SAMPLES):
+        while not ended.wait(min(0.02 + (time.perf_counter() - started) / 20, SECONDS_BETWEEN_SAMPLES)):
             with suppress(psutil.Error):
                 peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(True))))
 

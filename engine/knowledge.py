@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -99,6 +100,18 @@ class Knowledge:
             own["graph"] = graph_of(self.vocabulary, self.edges, self.profiles)
         graph: Graph = own["graph"]
         return graph
+
+    @cached_property
+    def name_of(self) -> Callable[[int], str]:
+        return self.vocabulary.names.reader()
+
+    def edges_among(self, terms: Ints) -> tuple[Ints, Ints, Floats]:
+        """The sources, targets and weights of the edges between some terms, which are in order."""
+        firsts, sizes = self.edges.start[terms], self.edges.start[terms + 1] - self.edges.start[terms]
+        edges = np.arange(sizes.sum()) + np.repeat(firsts + sizes - sizes.cumsum(), sizes)
+        targets = self.edges.target[edges]
+        among = terms[terms.searchsorted(targets).clip(max=len(terms) - 1)] == targets
+        return np.repeat(terms, sizes)[among], targets[among], self.edges.weight[edges[among]]
 
     def related(self, row: int) -> dict[int, float]:
         """A term's related words; a sense's, for the number of terms plus that of the sense."""

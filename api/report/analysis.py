@@ -93,10 +93,14 @@ def _links(
     analysis: Analysis, numbers: dict[str, int], frames: list[list[int]]
 ) -> list[tuple[int, int, float]]:
     """One line for each related pair that some sentence shows together, with the greater of its weights."""
-    together = {(one, other) for frame in frames for one in frame for other in frame if one < other}
+    shown_in: defaultdict[int, set[int]] = defaultdict(set)
+    for place, frame in enumerate(frames):
+        for term in frame:
+            shown_in[term].add(place)
     weights: dict[tuple[int, int], float] = {}
     for link in analysis.links:
-        one, other = sorted((numbers.get(link.source, -1), numbers.get(link.target, -1)))
-        if (one, other) in together:
-            weights[one, other] = max(weights.get((one, other), 0), round(link.weight, 2))
-    return [(*pair, weight) for pair, weight in weights.items()]
+        one, other = numbers.get(link.source, -1), numbers.get(link.target, -1)
+        if not shown_in[one].isdisjoint(shown_in[other]):
+            pair = (one, other) if one < other else (other, one)
+            weights[pair] = max(weights.get(pair, 0), link.weight)
+    return [(*pair, round(weight, 2)) for pair, weight in weights.items()]

@@ -56,7 +56,7 @@ class Sentence:
     """The terms of `importance` that the text has not named so far."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # as many as mentions
 class Link:
     source: str
     target: str
@@ -83,7 +83,7 @@ class Analysis:
         """What it never names, best first."""
         topics = self._batch.findings.topics
         span = self._span(topics.implied.start)
-        name = self._batch.knowledge.vocabulary.names.reader()
+        name = self._batch.knowledge.name_of
         because = [[name(term) for term in row if term >= 0] for row in topics.because[span].tolist()]
         return list(map(Implied, *self._ranked(topics.implied, span), because))
 
@@ -119,13 +119,9 @@ class Analysis:
         findings, knowledge = self._batch.findings, self._batch.knowledge
         ranking, span = findings.topics.importance, self._span(findings.mentions.text_sentences)
         terms = np.unique(ranking.item[ranking.start[span.start] : ranking.start[span.stop]])
-        names = dict(zip(terms.tolist(), self._batch.names(terms.tolist()), strict=True))
-        return [
-            Link(name, names[target], weight)
-            for term, name in names.items()
-            for target, weight in knowledge.related(term).items()
-            if target in names
-        ]
+        name = dict(zip(terms.tolist(), self._batch.names(terms.tolist()), strict=True))
+        edges = zip(*(column.tolist() for column in knowledge.edges_among(terms)), strict=True)
+        return [Link(name[source], name[target], weight) for source, target, weight in edges]
 
     @cached_property
     def cues(self) -> dict[str, dict[str, list[str]]]:
@@ -135,13 +131,14 @@ class Analysis:
         named = np.unique(
             findings.named[findings.sentence_named[span.start] : findings.sentence_named[span.stop]]
         )
-        names = dict(zip(named.tolist(), self._batch.names(named.tolist()), strict=True))
+        bounds, is_named, name = known.classifiers.word_senses, set(named.tolist()), knowledge.name_of
         cues: dict[str, dict[str, list[str]]] = {}
-        for term, name in names.items():
-            senses = np.arange(*known.classifiers.word_senses[term : term + 2])
+        for term in named[bounds[named] < bounds[named + 1]].tolist():
+            senses, own = np.arange(*bounds[term : term + 2]), cues.setdefault(name(term), {})
             for sense, sense_name in zip(senses.tolist(), known.sense_names.at(senses), strict=True):
-                related = sorted(knowledge.related(len(known.idf) + sense).items(), key=lambda edge: -edge[1])
-                cues.setdefault(name, {})[sense_name] = [names[word] for word, _ in related if word in names]
+                related = knowledge.related(len(known.idf) + sense)
+                words = sorted(filter(is_named.__contains__, related), key=related.__getitem__, reverse=True)
+                own[sense_name] = list(map(name, words))
         return cues
 
     def to_dict(self) -> dict[str, Any]:

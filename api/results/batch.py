@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
@@ -58,9 +58,12 @@ class Analyses:
 
     def names(self, items: Iterable[int]) -> list[str]:
         """Of terms, or of the phrases that are numbered on from them."""
-        known = self.knowledge.vocabulary
-        terms, term, phrase = len(known.idf), known.names.reader(), self.findings.phrases.reader()
+        terms, term, phrase = len(self.knowledge.vocabulary.idf), self.knowledge.name_of, self._phrase
         return [term(item) if item < terms else phrase(item - terms) for item in items]
+
+    @cached_property
+    def _phrase(self) -> Callable[[int], str]:
+        return self.findings.phrases.reader()
 
     @cached_property
     def json_lines(self) -> list[bytes]:

@@ -53,11 +53,17 @@ def step(trie: Ints, node: int, char: int) -> int:
 
 @inner
 def expect_walks(trie: Ints, chars: Ints) -> None:
-    """Start to fetch the rows that short walks from each of some characters are likely to read."""
-    for at in range(len(chars) - 1):
-        row = _first_try(trie, ROOT, chars[at])
-        prefetch(trie, row)
-        prefetch(trie, _first_try(trie, row, chars[at + 1]))
+    """Start to fetch the rows that walks of up to three of these characters are likely to read."""
+    one = two = ROOT
+    for char in chars:
+        one, two, three = (
+            _first_try(trie, ROOT, char),
+            _first_try(trie, one, char),
+            _first_try(trie, two, char),
+        )
+        prefetch(trie, one)
+        prefetch(trie, two)
+        prefetch(trie, three)
 
 
 @kernel

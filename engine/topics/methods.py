@@ -13,7 +13,6 @@ from kanrengo.engine.text.tokens import Tokens, tokenize
 from kanrengo.engine.topics.default import Model, by_default, model_of, read_by_default
 from kanrengo.engine.topics.mentions import Mentions, Pieces, find_mentions, find_pieces
 from kanrengo.engine.topics.paper import by_the_paper, constants_of
-from kanrengo.engine.topics.ranking import overflowed
 from kanrengo.engine.topics.topics import Findings
 
 METHODS = ("default", "paper")
@@ -71,6 +70,6 @@ def _with_enough_room(method: Callable[..., Findings], tokens: Tokens, *inputs: 
     room = 8 * len(tokens.kind) + 1000
     while True:
         found = method(tokens, *inputs, min(top, MOST), room)
-        if not any(map(overflowed, (found.topics.importance, found.topics.keywords, found.topics.implied))):
+        if not found.is_cut_short:
             return found
         room *= 8

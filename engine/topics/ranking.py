@@ -34,6 +34,7 @@ def trimmed(best: Ranking) -> Ranking:
     )
 
 
+@inner
 def overflowed(best: Ranking) -> bool:
     return bool(best.state[2])
 

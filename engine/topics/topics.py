@@ -10,7 +10,7 @@ from kanrengo.engine.senses.classifier import score_starts
 from kanrengo.engine.text.tokens import Tokens, offsets
 from kanrengo.engine.topics.mentions import Mentions
 from kanrengo.engine.topics.nodes import REASONS
-from kanrengo.engine.topics.ranking import Ranking, ranking, trimmed
+from kanrengo.engine.topics.ranking import Ranking, overflowed, ranking, trimmed
 
 
 class Topics(NamedTuple):
@@ -33,6 +33,7 @@ class Findings(NamedTuple):
     named: Ints  # the terms of the mentions and, by the default method, those inside them
     sentence_named: Ints
     phrases: Names  # the keywords that are no terms
+    is_cut_short: bool  # for want of room
 
 
 @kernel
@@ -70,4 +71,5 @@ def findings_of(
         named,
         sentence_named,
         phrases,
+        overflowed(importance) or overflowed(keywords) or overflowed(implied),
     )
