@@ -1,6 +1,7 @@
 """Analyse batches on several cores, in order. This process works too, so short work never waits."""
 
 import gc
+import sys
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +23,7 @@ from kanrengo.loaders.processes import process_pool
 from kanrengo.results import Analyses, Source
 
 BATCHES_ALONE = 8  # work that is over by then does not repay starting processes
+SWITCH_SECONDS = 0.0002  # for so long, and not Python's 5 ms, a worker waits on this busy process
 QUEUED_PER_WORKER = 3
 WAITING_PER_JOB = 12
 
@@ -73,6 +75,9 @@ class _Pool:
 
     def __init__(self, stack: ExitStack, workers: int) -> None:
         self._stack, self._workers = stack, workers
+        if workers:
+            stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(SWITCH_SECONDS)
 
     def submit(self, knowledge: Knowledge, *work: Any) -> Future[Findings]:
         if knowledge.lang == "en":

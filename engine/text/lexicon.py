@@ -10,7 +10,7 @@ from kanrengo.engine.text.characters import HYPHEN, LINE_FEED, SPACE, lower
 from kanrengo.engine.text.kinds import FUNCTION, LAST_NOUN, NOUN, SUFFIX, VERB
 from kanrengo.engine.text.normalize import normalized
 from kanrengo.engine.text.tokens import Tokens
-from kanrengo.engine.text.trie import LINE, ROOT, step, trie_of
+from kanrengo.engine.text.trie import LINE, ROOT, expect_walk, step, trie_of
 
 COUNTED = 0  # came from a build: it matches only where it is used as a noun
 WRITTEN = 1  # was written into a pack: it also matches where the tagger doubts it
@@ -96,6 +96,14 @@ def _by_case(lexicon: Lexicon, spelling: int, capitals: int, common_start: bool)
 
 
 @inner
+def expect_matches(tokens: Tokens, lexicon: Lexicon, sentence: int) -> None:
+    """Call it before matching a sentence's tokens, so that they do not wait for memory one by one."""
+    for token in range(tokens.sentence_tokens[sentence], tokens.sentence_tokens[sentence + 1]):
+        if tokens.kind[token] < FUNCTION and not tokens.english:
+            expect_walk(lexicon.trie, tokens.chars, tokens.begin[token])
+
+
+@inner
 def longest_match(tokens: Tokens, lexicon: Lexicon, first: int, stop: int, opening: bool) -> tuple[int, int]:
     """The longest name that starts at a token and ends before `stop`, and the token after it; or -1."""
     name, after, node = -1, first, ROOT
@@ -135,6 +143,7 @@ def find_terms(tokens: Tokens, lexicon: Lexicon) -> Matches:
     for sentence in range(len(tokens.sentence_begin)):
         opening, stop = int(tokens.sentence_tokens[sentence]), int(tokens.sentence_tokens[sentence + 1])
         token = opening
+        expect_matches(tokens, lexicon, sentence)
         while token < stop:
             found, end = longest_match(tokens, lexicon, token, stop, token == opening)
             if found < 0:

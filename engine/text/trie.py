@@ -11,6 +11,7 @@ ROOT = 0
 # LINE is the first line that ends at the node, or -1.
 PARENT, CHAR, FOLLOWERS, LINE, WIDTH = range(5)
 FREE = -1
+STEPS_EXPECTED = 3
 
 
 def trie_of(chars: Ints) -> tuple[Ints, Ints]:
@@ -52,18 +53,12 @@ def step(trie: Ints, node: int, char: int) -> int:
 
 
 @inner
-def expect_walks(trie: Ints, chars: Ints) -> None:
-    """Start to fetch the rows that walks of up to three of these characters are likely to read."""
-    one = two = ROOT
-    for char in chars:
-        one, two, three = (
-            _first_try(trie, ROOT, char),
-            _first_try(trie, one, char),
-            _first_try(trie, two, char),
-        )
-        prefetch(trie, one)
-        prefetch(trie, two)
-        prefetch(trie, three)
+def expect_walk(trie: Ints, chars: Ints, begin: int) -> None:
+    """Start to fetch the rows that the first steps of a walk are likely to read."""
+    row = ROOT
+    for at in range(begin, begin + STEPS_EXPECTED):
+        row = _first_try(trie, row, chars[min(at, len(chars) - 1)])
+        prefetch(trie, row)
 
 
 @kernel

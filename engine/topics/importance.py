@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kanrengo.engine.kernels import Floats, inner, kernel
+from kanrengo.engine.kernels import Floats, kernel
 from kanrengo.engine.topics.evidence import Evidence, row_of
 from kanrengo.engine.topics.neighbourhood import Neighbourhood, add, vector_over
 from kanrengo.engine.topics.ranking import close, offer
@@ -14,19 +14,23 @@ SUGGESTION = 0.55  # what an edge passes on, times its weight
 FORGOTTEN = 0.04  # of the largest importance
 
 
-@inner
-def _weigh(around: Neighbourhood, evidence: Evidence, items: range, said: Floats, amounts: Floats) -> float:
-    """How much each piece of a sentence counts for, and all together. A repeat says less."""
-    total = 0.0
-    for item in items:
-        said[around.node[item]] = 0.0
-    for item in items:
-        node = around.node[item]
-        share = evidence.share[item] / (1 + 2 * said[node])
-        said[node] += share
-        amounts[item] = share * around.rarity[node]
-        total += amounts[item]
-    return total
+@kernel
+def _weigh(around: Neighbourhood, evidence: Evidence) -> tuple[Floats, Floats]:
+    """What each piece counts for, and how far the graph fades after each sentence. A repeat says less."""
+    bounds, said = evidence.sentence_evidence, np.zeros(around.named)
+    amounts, fading = np.empty(len(evidence.term)), np.ones(len(bounds))
+    for sentence in range(len(bounds) - 1):
+        total = 0.0
+        for item in range(bounds[sentence], bounds[sentence + 1]):
+            node = around.node[item]
+            share = evidence.share[item] / (1 + 2 * said[node])
+            said[node] += share
+            amounts[item] = share * around.rarity[node]
+            total += amounts[item]
+        for item in range(bounds[sentence], bounds[sentence + 1]):
+            said[around.node[item]] = 0.0
+        fading[sentence] = KEPT ** min(total / ENOUGH, 1.0)
+    return amounts, fading[1:]
 
 
 @kernel
@@ -34,30 +38,26 @@ def move_importance(
     around: Neighbourhood, evidence: Evidence, highest: float, lowest: float, topics: Topics
 ) -> None:
     """Rank the terms at each sentence of one text."""
-    vector, size = vector_over(around), 0
-    importance, members = vector
-    said, amounts = np.empty(around.named), np.empty(len(evidence.term))
-    for sentence in range(len(evidence.sentence_evidence) - 1):
-        items = range(evidence.sentence_evidence[sentence], evidence.sentence_evidence[sentence + 1])
-        fading = KEPT ** min(_weigh(around, evidence, items, said, amounts) / ENOUGH, 1.0)
-        for node in members[:size]:
-            importance[node] *= fading
-        for item in items:
+    vector, size, largest = vector_over(around), 0, 1e-300
+    (importance, members), (amounts, fading) = vector, _weigh(around, evidence)
+    left = np.zeros(2)  # of a node that is forgotten, and of one that stays: a branch would often be missed
+    for sentence in range(len(fading)):
+        for item in range(evidence.sentence_evidence[sentence], evidence.sentence_evidence[sentence + 1]):
             size = add(vector, size, around.node[item], amounts[item])
+            largest = max(largest, importance[around.node[item]])
             row, passed = row_of(around, evidence, topics.sense, item), SUGGESTION * amounts[item]
             for edge in range(around.start[row], around.start[row + 1]):
                 node = around.target[edge]
                 size = add(vector, size, node, passed * around.weight[edge] * around.rarity[node])
+                largest = max(largest, importance[node])
 
-        kept, largest = 0, 1e-300
-        for node in members[:size]:
-            largest = max(largest, importance[node])
-        scale = highest / largest
+        kept, scale, floor, left[1] = 0, highest / largest, FORGOTTEN * largest, fading[sentence]
         for node in members[:size]:
             value = importance[node]
             if value * scale >= lowest:
                 offer(topics.importance, around.term[node], value * scale)
-            importance[node], members[kept] = value if value > FORGOTTEN * largest else 0.0, node
-            kept += int(value > FORGOTTEN * largest)
-        size = kept
+            stays = int(value > floor)
+            importance[node], members[kept] = value * left[stays], node
+            kept += stays
         close(topics.importance)
+        size, largest = kept, largest * fading[sentence]

@@ -9,6 +9,7 @@ from kanrengo.engine.kernels import Floats, Ints, inner, kernel
 from kanrengo.engine.knowledge import USUAL_TOP_IDF, Names, Vocabulary
 from kanrengo.engine.text.characters import LATIN, SPACE, code_points, lower, script, write_utf8
 from kanrengo.engine.text.kinds import ACTION, MODIFIER, PERSON, PLACE, PROPER, SUFFIX, VERB
+from kanrengo.engine.text.lexicon import expect_matches
 from kanrengo.engine.text.tokens import Tokens
 from kanrengo.engine.topics.keyphrases import LONGEST_ENGLISH, Keyphrases, Occurrences, term_at
 from kanrengo.engine.topics.rankers import Ranker, logistic, logit
@@ -20,6 +21,7 @@ REPEATED = 0.05  # what is left of the score of a candidate that says again what
 # A whole name takes the place of a part of it, given this share of the part's score.
 # English authors choose the part.
 LONGER_WINS = {"ja": 0.7, "en": math.inf}
+SENTENCES_EXPECTED = 50  # what is fetched for more would leave the processor's cache before it is read
 SOURCE_REACH = 24  # characters before によると
 
 # Summed over a candidate's occurrences
@@ -119,6 +121,8 @@ def describe_keyphrases(tokens: Tokens, known: Vocabulary, found: Keyphrases) ->
     for text in range(len(tokens.text_sentences) - 1):
         opening, closing = tokens.text_sentences[text], tokens.text_sentences[text + 1]
         origin, stop = tokens.sentence_tokens[opening], tokens.sentence_tokens[closing]
+        for sentence in range(opening, min(closing, opening + SENTENCES_EXPECTED)):
+            expect_matches(tokens, lexicon, sentence)
         for token in range(origin, stop):
             word = words[token]
             if word >= 0:

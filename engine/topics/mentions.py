@@ -8,7 +8,7 @@ from kanrengo.engine.kernels import Ints, inner, kernel
 from kanrengo.engine.text.characters import HIRAGANA, script
 from kanrengo.engine.text.lexicon import Lexicon, find_terms, fold
 from kanrengo.engine.text.tokens import Tokens, bounds_of, part_of
-from kanrengo.engine.text.trie import LINE, ROOT, expect_walks, step
+from kanrengo.engine.text.trie import LINE, ROOT, expect_walk, step
 
 
 class Mentions(NamedTuple):
@@ -66,17 +66,17 @@ def find_pieces(tokens: Tokens, lexicon: Lexicon, meaning: Ints) -> Pieces:
     found, count = np.empty((3, 3 * len(tokens.chars)), np.int32), 0
     for sentence in range(len(tokens.sentence_begin)):
         stop = tokens.sentence_end[sentence]
-        if not tokens.english:
-            expect_walks(lexicon.trie, tokens.chars[tokens.sentence_begin[sentence] : stop])
+        for begin in range(stop if tokens.english else tokens.sentence_begin[sentence], stop):
+            expect_walk(lexicon.trie, tokens.chars, begin)
         for token in range(tokens.sentence_tokens[sentence], tokens.sentence_tokens[sentence + 1]):
             count = _add_spellings(tokens, lexicon.trie, token, stop, found, count)
-    term, begin, end, kept = found[0], found[1], found[2], 0
+    term, begins, ends, kept = found[0], found[1], found[2], 0
     for piece in range(count):
         term[piece] = meaning[lexicon.name[term[piece]]]
     for piece in range(count):
-        term[kept], begin[kept], end[kept] = term[piece], begin[piece], end[piece]
+        term[kept], begins[kept], ends[kept] = term[piece], begins[piece], ends[piece]
         kept += int(term[kept] >= 0)
-    return Pieces(term[:kept], begin[:kept], end[:kept], bounds_of(begin[:kept], tokens.sentence_begin))
+    return Pieces(term[:kept], begins[:kept], ends[:kept], bounds_of(begins[:kept], tokens.sentence_begin))
 
 
 @kernel
