@@ -20,10 +20,14 @@ lint: .venv/installed-dev tree
 wheel: .venv/installed
 	.ci/check-wheel.sh $(BIN)
 
-benchmark: .venv/installed-dev
+benchmark: .venv/installed-dev build/peer/bin/wikipedia2vec
 	$(BIN)/uv pip install -q -p $(BIN)/python yake-rust
 	$(BIN)/python -m compileall -q api cli compose cypher engine loaders
-	$(BIN)/python benchmarks/run.py $(DATA) $(ARGS)
+	$(BIN)/python benchmarks/run.py $(DATA) $(ARGS) --wikipedia2vec build/peer/bin/wikipedia2vec
+
+build/peer/bin/wikipedia2vec: | $(BIN)/uv
+	$(BIN)/uv venv -q --clear -p $(BIN)/python build/peer
+	$(BIN)/uv pip install -q -p build/peer/bin/python wikipedia2vec==2.0.0
 
 # mypy and import-linter read the package as it is installed, so the folders are linked into that shape.
 tree:

@@ -12,8 +12,7 @@ from pathlib import Path
 import synthetic
 from corpus import documents, write_documents
 from materials import unpack_jats
-from measure import KANRENGO, run
-from neo4j_speed import new_home
+from measure import DATABASES, KANRENGO, new_home, run
 
 import kanrengo
 from kanrengo import KnowledgeBase
@@ -148,9 +147,7 @@ def report(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument(
-        "--databases", nargs="+", default=["embedded", "neo4j"], choices=["embedded", "neo4j"]
-    )
+    parser.add_argument("--databases", nargs="+", default=DATABASES, choices=DATABASES)
     args = parser.parse_args()
     print("| Feature | Where | Command, s | Its peak, MB | Python, s |\n|---|---|---|---|---|")
     with new_home() as home:

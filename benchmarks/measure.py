@@ -4,16 +4,20 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
+import kanrengo
+
 KANRENGO = Path(sys.executable).with_name("kanrengo")
+DATABASES = ["embedded", "neo4j"]
 SECONDS_BETWEEN_SAMPLES = 0.25
 
 Command = Sequence[object]
@@ -26,6 +30,17 @@ class Cost:
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+@contextmanager
+def new_home() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["KANRENGO_HOME"] = scratch
+        os.environ.pop("KANRENGO_DB", None)
+        try:
+            yield Path(scratch)
+        finally:
+            kanrengo.neo4j.down()
 
 
 def run(command: Command, env: Mapping[str, str] | None = None) -> Cost:

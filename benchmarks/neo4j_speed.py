@@ -4,21 +4,18 @@
 """
 
 import argparse
-import os
 import random
 import shutil
 import sys
-import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
 import neo4j
 import psutil
 from corpus import documents, write_documents
-from measure import KANRENGO, SECONDS_BETWEEN_SAMPLES, Command, Cost, alternate, run
+from measure import KANRENGO, SECONDS_BETWEEN_SAMPLES, Command, Cost, alternate, new_home, run
 from pack_speed import related_times
 from synthetic import write_pack
 
@@ -26,17 +23,6 @@ import kanrengo
 
 IMPORTS = "import numpy, pyarrow, MeCab, ladybug"
 NEWS_CHARACTERS = 1_200
-
-
-@contextmanager
-def new_home() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["KANRENGO_HOME"] = scratch
-        os.environ.pop("KANRENGO_DB", None)
-        try:
-            yield Path(scratch)
-        finally:
-            kanrengo.neo4j.down()
 
 
 def run_with_server(command: Command) -> Cost:

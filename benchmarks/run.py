@@ -29,6 +29,7 @@ def main() -> None:
             "save": ["save_speed.py", args.data],
             "neo4j": ["neo4j_speed.py", "documents", args.data],
             "large": ["neo4j_speed.py", "large"],
+            "packs": ["pack_speed.py"],
             "papers": ["papers_add.py", args.data],
             "tags": ["tags.py", args.data],
             "steps": ["steps_search.py", papers],
