@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import logging
 import shutil
 import time
 from collections import deque
@@ -129,7 +130,8 @@ def report(
     """The first size also runs once before, untimed, to warm the caches."""
     rows: dict[str, list[tuple[float, float, float]]] = {}
     with kanrengo.open(db) as kb:
-        for feature in features_of(sizes[0]):
+        first, *others = features_of(sizes[0])
+        for feature in (first, *others, first):  # a database's first save drops its cached knowledge
             shutil.rmtree(feature.writes or "", ignore_errors=True)
             feature.call(kb)
     for size in sizes:
@@ -149,6 +151,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--databases", nargs="+", default=DATABASES, choices=DATABASES)
     args = parser.parse_args()
+    logging.getLogger("kanrengo").setLevel(logging.ERROR)  # the papers are copies on purpose
     print("| Feature | Where | Command, s | Its peak, MB | Python, s |\n|---|---|---|---|---|")
     with new_home() as home:
         middling = sorted(unpack_jats(args.data, home / "papers"), key=lambda path: path.stat().st_size)

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any
 
-from kanrengo.report.page import render
+from kanrengo.report.page import render, script_data
 
 if TYPE_CHECKING:
     from kanrengo.results import Analysis, Mention, Sentence
@@ -22,7 +22,7 @@ NOTEBOOK_HEIGHT = 800
 
 def analysis_page(analyses: Iterable[Analysis]) -> str:
     """The report of one document, or of several behind an index."""
-    return render("analysis.html", documents=[_document(analysis) for analysis in analyses])
+    return render("analysis.html", documents=list(map(_entry, analyses)))
 
 
 def notebook_html(analysis: Analysis) -> str:
@@ -32,6 +32,18 @@ def notebook_html(analysis: Analysis) -> str:
     return (
         f'<iframe title="kanrengo report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
     )
+
+
+def _entry(analysis: Analysis) -> dict[str, Any]:
+    """A document in the index. The rest is written out at once, as its objects would fill the memory."""
+    return {
+        "name": analysis.name,
+        "lang": analysis.lang,
+        "kept": analysis.kept,
+        "keywords": analysis.keywords,
+        "implied": analysis.implied,
+        "data": script_data(_document(analysis)),
+    }
 
 
 def _document(analysis: Analysis) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def render(template: str, **values: object) -> str:
     return page.encode(errors="replace").decode()  # a lone surrogate could not be written out
 
 
-def _script_data(value: object) -> Markup:
+def script_data(value: object) -> Markup:
     """JSON for a script element. Without `<`, no text can end the element or open a comment."""
     return Markup(json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"))
 
@@ -26,5 +26,5 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["script_data"] = _script_data
+    environment.filters["script_data"] = script_data
     return environment
