@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kanrengo.cypher.schema.knowledge import LANGUAGES, term_key
-from kanrengo.engine.text.language import checked_language
+from kanrengo.engine.text.language import checked_language, has_japanese
 from kanrengo.errors import UsageError
 from kanrengo.service.database import Service
-from kanrengo.service.words import is_japanese, meant_term
+from kanrengo.service.words import meant_term
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Terms(Service):
         return sorted(found, key=lambda entry: (entry.lang, entry.term))
 
     def _language_of(self, words: Sequence[str]) -> str:
-        if any(map(is_japanese, words)):
+        if any(map(has_japanese, words)):
             return "ja"
         held = self._db.languages_held()
         if len(held) != 1:

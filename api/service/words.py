@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import TypeVar
 
 from kanrengo.cypher.schema.knowledge import term_key
 from kanrengo.cypher.store import Reader
-from kanrengo.engine.text.language import checked_language, detect_language
+from kanrengo.engine.text.language import checked_language, detect_language, has_japanese
 from kanrengo.errors import NotFoundError, UsageError
 from kanrengo.service.database import Database
 
 T = TypeVar("T")
 ALIAS_STEPS = 20
-_JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
 
 
 @dataclass(frozen=True)
@@ -33,10 +31,6 @@ def first(ranked: list[T], top: int) -> list[T]:
     if top < 0:
         raise UsageError(f"top is a count, or 0 for all; not {top}.")
     return ranked[: top or None]
-
-
-def is_japanese(word: str) -> bool:
-    return bool(_JAPANESE.search(word))
 
 
 def find_term(database: Database, word: str, lang: str | None, context: str | None = None) -> Found:
@@ -81,7 +75,7 @@ def meant_term(database: Database, word: str, lang: str) -> str | None:
 
 
 def _likely_languages(database: Database, word: str, context: str | None) -> list[str]:
-    if is_japanese(word):
+    if has_japanese(word):
         return ["ja"]
     if context:
         return ["ja", "en"] if detect_language(context) == "ja" else ["en", "ja"]

@@ -8,7 +8,8 @@ LANGUAGES = ("ja", "en")
 SAMPLE = 4000  # characters from each end
 LETTERS_PER_JAPANESE = 5  # Japanese text often holds Latin names, addresses and code
 
-_JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]+")
+_JAPANESE_LETTER = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")
+_JAPANESE = re.compile(f"{_JAPANESE_LETTER.pattern}+")
 _LATIN = re.compile("[A-Za-z]+")
 _PARTICLE = re.compile("[がのをにはでと]")
 _ENGLISH_WORD = re.compile(r"\b(?:the|of|and|an?|in|is|are|was|to|for|with)\b(?= )")
@@ -16,7 +17,7 @@ _ENGLISH_WORD = re.compile(r"\b(?:the|of|and|an?|in|is|are|was|to|for|with)\b(?=
 
 def detect_language(text: str) -> str:
     """Grammar words decide where there are any, and otherwise the script."""
-    if text.isascii():
+    if not has_japanese(text):
         return "en" if _LATIN.search(text) else "ja"
     sample = text if len(text) <= 2 * SAMPLE else text[:SAMPLE] + text[-SAMPLE:]
     if "の" in sample and sample.count("の") > sample.count(" "):
@@ -26,6 +27,10 @@ def detect_language(text: str) -> str:
         japanese, latin = (len("".join(letters.findall(sample))) for letters in (_JAPANESE, _LATIN))
         lead = japanese * LETTERS_PER_JAPANESE - latin
     return "ja" if lead >= 0 else "en"
+
+
+def has_japanese(text: str) -> bool:
+    return not text.isascii() and bool(_JAPANESE_LETTER.search(text))
 
 
 def has_english_grammar(text: str) -> bool:

@@ -7,6 +7,7 @@ JAPANESE_SLACK = 4  # columns by which line-breaking rules and Latin words move 
 ENGLISH_FULL = 0.7  # of the width: proportional type and hand wrapping leave a ragged margin
 
 _LONE_BREAK = re.compile(r"\n(?<=[^\n]\n)[^\n]")  # a pattern that starts with a literal is found fastest
+_STOPS = tuple("。．！？")
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _ITEM = re.compile(
     r"\s*(?:[-*+>|#]+\s|[•・●○◆◇■□▼▶※【①-⑳]|[(（]?[0-9０-９]{1,2}(?:[.)]\s|[．）](?![0-9０-９])))"
@@ -19,17 +20,25 @@ def japanese_wraps(text: str) -> list[tuple[int, int]]:
     if not _has_lone_break(text):
         return []
     lines = list(_LINE.finditer(text))
-    breaks = [at for at in _open_breaks(lines) if not lines[at][1].rstrip().endswith(tuple("。．！？"))]
-    full: list[int] = []
-    for width_of, slack in ((_columns, JAPANESE_SLACK), (len, JAPANESE_SLACK // 2)):
-        margin = max(width_of(line[1]) for line in lines) - slack
-        reaching = [at for at in breaks if width_of(lines[at][1]) >= margin]
-        full = max(full, [at for at in reaching if _columns(lines[at][1]) >= MIN_COLUMNS], key=len)
+    breaks = [at for at in _open_breaks(lines) if not lines[at][1].rstrip().endswith(_STOPS)]
+    full = _reaching_the_margin([line[1] for line in lines], breaks)
     # Lines without any full stop are a list, however even they are; so are a few long ones among short.
     prose = any(stop in text for stop in "。．") and 2 * len(full) >= len(breaks) - 2
     wrapped = [at for at in full if prose and not lines[at + 1][1].startswith("\u3000")]
     after_comma = [at for at in breaks if lines[at][1].rstrip().endswith(("、", "，"))]
     return _spans(lines, sorted({*wrapped, *after_comma}))
+
+
+def _reaching_the_margin(lines: list[str], breaks: list[int]) -> list[int]:
+    full: list[int] = []
+    longest = max(map(len, lines))
+    # Counting columns is slow, and a character has two at most.
+    if long := [at for at in breaks if 2 * len(lines[at]) >= longest - JAPANESE_SLACK]:
+        for width_of, slack in ((_columns, JAPANESE_SLACK), (len, JAPANESE_SLACK // 2)):
+            margin = max(map(width_of, lines)) - slack
+            reaching = [at for at in long if width_of(lines[at]) >= margin]
+            full = max(full, [at for at in reaching if _columns(lines[at]) >= MIN_COLUMNS], key=len)
+    return full
 
 
 def english_wraps(text: str) -> list[tuple[int, int]]:
