@@ -7,7 +7,7 @@ import re
 from itertools import cycle
 from pathlib import Path
 
-# Tuning used the first of each language. The second was kept aside, and never profiled on.
+# Tuning used the first of each language. The second is kept aside: do not tune on it.
 SOURCES = {
     "ja": {"tuned": "ja/text/wikinews.jsonl.xz", "unseen": "ja/articles/jawiki-2019.jsonl.xz"},
     "en": {"tuned": "en/articles/schools-2007.jsonl.xz", "unseen": "en/keywords/author-keywords.jsonl.xz"},
