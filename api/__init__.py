@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kanrengo.service.knowledge_base import KnowledgeBase
     from kanrengo.service.knowledge_base import KnowledgeBase as open
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Analysis", "KanrengoError", "KnowledgeBase", "build", "neo4j", "open", "progress", "to_pandas"]
 
 _EXPORTS = {

@@ -12,7 +12,7 @@ import shutil
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -70,7 +70,7 @@ class EmbeddedStore:
             return self._kept[1]
 
     def _reopen(self) -> None:
-        from kanrengo.cypher.embedded_session import Session
+        from kanrengo.cypher.embedded_session import Session, UpgradedCopy
 
         if _logs(self._path):
             with self._locked():
@@ -84,16 +84,26 @@ class EmbeddedStore:
                 raise
             return
         if is_outdated:
-            with self._changing():
+            session.close()
+            # A reader does not wait, since the writer may be the very call that it serves.
+            with suppress(DatabaseError), self._locked(waits=False), self._drafting():
+                pass
+            if token != self.token():
                 return
+            session = UpgradedCopy(self._path)
         self._kept = token, session
 
     @contextmanager
     def _changing(self) -> Iterator[Session]:
+        with self._locked(), self._drafting() as session:
+            yield session
+
+    @contextmanager
+    def _drafting(self) -> Iterator[Session]:
         from kanrengo.cypher.embedded_session import Session
 
         draft = Path(f"{self._path}.draft")
-        with self._locked(), ExitStack() as cleanup:
+        with ExitStack() as cleanup:
             self._recover()
             before = self.token()
             _discard(draft)
@@ -152,14 +162,16 @@ class EmbeddedStore:
             session.close()
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _locked(self, *, waits: bool = True) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
         lock = FileLock(f"{self._path}.lock")
         try:
             try:
-                lock.acquire(timeout=QUIET_SECONDS)
+                lock.acquire(timeout=QUIET_SECONDS if waits else 0)
             except Timeout:
+                if not waits:
+                    raise
                 logging.getLogger("kanrengo").warning("Waiting for another writer of %s ...", self._path)
                 lock.acquire(timeout=SECONDS_TO_WAIT)
         except Timeout:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import sys
 import tempfile
 import threading
@@ -154,8 +155,10 @@ class Session:
     def create_schema(self) -> None:
         for statement in self.missing_schema():
             self.execute(statement)
-        if not self._format():
-            self.execute(f"CREATE (:Meta {{key: '{FORMAT_KEY}', name: 'format', value: '{FORMAT}'}})")
+        if self._format() != [[str(FORMAT)]]:
+            self.execute(
+                f"MERGE (m:Meta {{key: '{FORMAT_KEY}'}}) SET m.name = 'format', m.value = '{FORMAT}'"
+            )
         self.is_ours = True
 
     def checkpoint(self) -> None:
@@ -226,6 +229,24 @@ class EmptySession(Session):
             finally:
                 with suppress(QueryError):  # a failed query has already ended it
                     super().execute("ROLLBACK")
+
+
+class UpgradedCopy(Session):
+    """What a file of an earlier format reads as while it cannot be changed."""
+
+    def __init__(self, path: Path) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="kanrengo-")
+        copy = Path(self._folder.name, "copy")
+        shutil.copyfile(path, copy)
+        upgrading = Session(copy, shown_as=path)
+        upgrading.create_schema()
+        upgrading.checkpoint()
+        upgrading.close()
+        super().__init__(copy, read_only=True, shown_as=path)
+
+    def close(self) -> None:
+        super().close()
+        self._folder.cleanup()
 
 
 def _ours(variable: str, node: Node) -> str:

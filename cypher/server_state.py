@@ -22,7 +22,9 @@ RETURN head(COLLECT {{ MATCH (s:{STATE}) RETURN s.epoch }}) AS epoch,
 # The epoch tells a graph from an earlier one whose transactions had the same numbers.
 CREATE = f"""
 MERGE (s:{STATE} {{key: 'state'}}) ON CREATE SET s.name = 'kanrengo', s.epoch = randomUUID()
-MERGE {_FORMAT} ON CREATE SET f.name = 'format', f.value = '{FORMAT}'
+MERGE {_FORMAT}
+WITH f WHERE coalesce(toInteger(f.value), 0) < {FORMAT}
+SET f.name = 'format', f.value = '{FORMAT}'
 """
 LOCK = f"MATCH (s:{STATE}) SET s.writes = coalesce(s.writes, 0) + 1"
 MARK_UNFINISHED = f"MERGE (:{UNFINISHED} {{name: $command}})"

@@ -3,7 +3,7 @@
 from kanrengo.cypher.schema.model import Node, Property
 from kanrengo.errors import DatabaseError
 
-FORMAT = 1
+FORMAT = 2
 FORMAT_KEY = "kanrengo:format"
 
 META = Node(

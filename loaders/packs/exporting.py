@@ -30,7 +30,8 @@ def write_graph(reader: Reader, pack: PackWriter) -> None:
             advance(1)
         for edge in EDGES:
             numbered = (pack.numbered(edge, piece) for piece in reader.edges(edge))
-            for piece in in_order(numbered, list(edge.columns)):
+            sortable = [name for name, type_name in edge.columns.items() if not type_name.endswith("[]")]
+            for piece in in_order(numbered, sortable):
                 pack.add_edges(edge, piece)
             advance(1)
 

@@ -67,7 +67,7 @@ class PackReader:
         return pa.concat_tables([arrow_schema(kind).empty_table(), *self.pieces(kind)])
 
     def stored(self, kind: Node | Edge, columns: list[str] | None = None) -> Iterator[pa.Table]:
-        """A table with the columns that it was written with. An edge's ends are row numbers."""
+        """A table with `columns`, or those that it was written with. An edge's ends are row numbers."""
         if not self.count(kind):
             return
         edges_a_piece = int(np.clip(self.count(kind) // 4 + 1, *EDGES_A_PIECE))
@@ -77,6 +77,9 @@ class PackReader:
                 file = pq.ParquetFile(stream, page_checksum_verification=True)
                 for batch in file.iter_batches(size, columns=columns):
                     piece = pa.table(batch).cast(stored_schema(kind, batch.schema.names))
+                    for name in (name for name in columns or () if name not in piece.column_names):
+                        (lacking,) = stored_schema(kind, [name])
+                        piece = piece.append_column(lacking, pa.nulls(len(piece), lacking.type))
                     if kind is TERM:
                         keys = pc.coalesce(piece["key"], usual_keys(piece))
                         piece = piece.set_column(piece.column_names.index("key"), "key", keys)

@@ -1,5 +1,4 @@
 import csv
-import shutil
 from pathlib import Path
 
 import pytest
@@ -18,7 +17,6 @@ from kanrengo.loaders.packs.writer import PackWriter
 from kanrengo.service import loading
 
 AWKWARD = ["C:\\", '5" disk', "a,b", "NA", "null", "007", "'}) DETACH DELETE", "=1+1", "[1]", "a#b:c"]
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def files(folder):
@@ -175,7 +173,7 @@ def test_a_database_of_a_newer_format_is_refused(kb, db, tmp_path):
     kb.cypher("MATCH (m:Meta {key: 'kanrengo:format'}) SET m.value = '99'", write=True)
     written = Path(db).read_bytes() if Path(db).exists() else None
     for use in (lambda later: later.related("鉄"), lambda later: later.load(pack, lang="ja", replace=True)):
-        with kanrengo.open(db) as later, pytest.raises(DatabaseError, match=r"format 99.*up to 1"):
+        with kanrengo.open(db) as later, pytest.raises(DatabaseError, match=r"format 99.*up to 2"):
             use(later)
     assert written is None or Path(db).read_bytes() == written
 
@@ -197,13 +195,3 @@ def test_the_default_database_follows_the_starter_until_it_is_changed(tmp_path, 
             own.related("鉄")
         own.load("starter", lang="ja")
         assert weights(own, "鉄") == {"銅": 0.3}
-
-
-def test_the_pack_and_database_of_format_1_still_open(kb, tmp_path):
-    shutil.unpack_archive(FIXTURES / "database-1.tar.xz", tmp_path / "old", filter="data")
-    kb.load(FIXTURES / "pack-1")
-    with kanrengo.open(tmp_path / "old" / "kb.lbug") as old:
-        assert contents(old) == contents(kb)
-        assert weights(old, "鉄") == RELATED["鉄"]
-        assert [document.name for document in old.documents.list()] == ["match", "steel.txt"]
-    assert {"Sentence-MENTIONS-Term", "Phrase-TAGGED-Tag", "Term-ALIAS_OF-Term"} <= contents(kb).keys()

@@ -104,7 +104,7 @@ def test_a_changed_table_is_refused_with_its_row(tmp_path, kind, column, values,
         (
             "manifest.json",
             lambda content: json.dumps(json.loads(content) | {"format": 99}).encode(),
-            "99.*up to 1",
+            "99.*up to 2",
         ),
     ],
 )
