@@ -72,8 +72,9 @@ class ServerStore:
             before.require_whole(self.location)
             writer = TransactionWriter(self.connection, transaction)
             yield writer
+            (epoch,) = transaction.run(server_state.NEW_EPOCH).single(strict=True)
             transaction.commit()
-            after = State(before.epoch, server_state.bookmark(session), [])
+            after = State(epoch, server_state.bookmark(session), [], before.started)
         if server_state.is_next(before.bookmark, after.bookmark):
             writer.change = (before.token, after.token)
 
@@ -90,6 +91,7 @@ class ServerStore:
                 raise DatabaseError(
                     f"{error} The load is unfinished. To complete it, run: {command}"
                 ) from None
+        self.connection.rows(server_state.NEW_EPOCH)
 
     def _batch_writer(self, unfinished: list[str], command: str) -> BatchWriter:
         return BatchWriter(self.connection, unfinished, command)

@@ -35,6 +35,7 @@ class Connection:
         self._has_password = bool(password)
         self._database = database or None
         self.password_fix = "Set NEO4J_USERNAME and NEO4J_PASSWORD."
+        self.tells_its_start = True
         self._driver = neo4j.GraphDatabase.driver(
             self.url,
             auth=(self._username, password) if password else None,

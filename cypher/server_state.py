@@ -12,6 +12,8 @@ from kanrengo.cypher.server_statements import STATE, UNFINISHED
 from kanrengo.errors import DatabaseError, QueryError
 
 INDEX_SECONDS = 3600
+_WITHHELD = ("ProcedureNotFound", "ProcedureCallFailed", "Security.Forbidden")
+_CONSTRAINTS_OF_FORMAT_1 = ["kanrengo_Term_key", "kanrengo_Sense_key"]
 
 _FORMAT = f"(f:{statements.labels(META)} {{key: '{FORMAT_KEY}'}})"
 READ = f"""
@@ -19,7 +21,10 @@ RETURN head(COLLECT {{ MATCH (s:{STATE}) RETURN s.epoch }}) AS epoch,
        head(COLLECT {{ MATCH {_FORMAT} RETURN f.value }}) AS format,
        COLLECT {{ MATCH (u:{UNFINISHED}) RETURN u.name ORDER BY u.name }} AS unfinished
 """
-# The epoch tells a graph from an earlier one whose transactions had the same numbers.
+READ_WITH_START = f"""{READ}, head(COLLECT {{
+  CALL dbms.queryJmx('java.lang:type=Runtime') YIELD attributes RETURN attributes.StartTime.value
+}}) AS started
+"""
 CREATE = f"""
 MERGE (s:{STATE} {{key: 'state'}}) ON CREATE SET s.name = 'kanrengo', s.epoch = randomUUID()
 MERGE {_FORMAT}
@@ -27,6 +32,7 @@ WITH f WHERE coalesce(toInteger(f.value), 0) < {FORMAT}
 SET f.name = 'format', f.value = '{FORMAT}'
 """
 LOCK = f"MATCH (s:{STATE}) SET s.writes = coalesce(s.writes, 0) + 1"
+NEW_EPOCH = f"MATCH (s:{STATE}) SET s.epoch = randomUUID() RETURN s.epoch"
 MARK_UNFINISHED = f"MERGE (:{UNFINISHED} {{name: $command}})"
 KEEP_UNFINISHED = f"MATCH (u:{UNFINISHED}) WHERE NOT u.name IN $commands DETACH DELETE u"
 ANY_NODE = f"""
@@ -42,10 +48,16 @@ class State:
     bookmark: str
     """Neo4j's name for its last committed transaction, whichever client made it."""
     unfinished: list[str]
+    started: int | None = None
+    """When the server did, if it tells."""
 
     @property
     def token(self) -> str:
-        return f"{self.epoch}/{self.bookmark}"
+        """After a restored backup, transaction numbers come again.
+
+        Restoring restarts the server, and where it need not, each of our writes draws a new epoch.
+        """
+        return f"{self.epoch}/{self.started}/{self.bookmark}"
 
     def require_whole(self, url: str) -> None:
         if self.unfinished:
@@ -57,11 +69,21 @@ class State:
 
 def read_state(connection: Connection) -> State:
     def read(session: neo4j.Session) -> State:
-        epoch, version, unfinished = session.run(READ).single(strict=True)
+        query = READ_WITH_START if connection.tells_its_start else READ
+        epoch, version, unfinished, *started = session.run(query).single(strict=True)
         check_format(version or FORMAT, f"The database {connection.url}")
-        return State(epoch, bookmark(session), unfinished)
+        return State(epoch, bookmark(session), unfinished, *started)
 
-    return connection.retrying(read)
+    def read_what_is_allowed(session: neo4j.Session) -> State:
+        try:
+            return read(session)
+        except neo4j.exceptions.ClientError as error:
+            if not connection.tells_its_start or not (error.code or "").endswith(_WITHHELD):
+                raise
+        connection.tells_its_start = False
+        return read(session)
+
+    return connection.retrying(read_what_is_allowed)
 
 
 def bookmark(session: neo4j.Session) -> str:
@@ -88,6 +110,9 @@ def is_empty(connection: Connection) -> bool:
 
 
 def set_up(connection: Connection) -> None:
+    for row in connection.rows("SHOW CONSTRAINTS YIELD name"):
+        if row["name"] in _CONSTRAINTS_OF_FORMAT_1:
+            connection.rows(f"DROP CONSTRAINT {row['name']} IF EXISTS")
     _create_indexes(connection)
     connection.rows(CREATE)
 

@@ -38,12 +38,10 @@ def labels(node: Node) -> str:
 
 def indexes() -> Iterator[tuple[str, str, str]]:
     """Each label and property that we look up by, with the statement that indexes it."""
-    for label in (TERM.label, SENSE.label, STATE):
-        rule = f"FOR (n:{label}) REQUIRE n.key IS UNIQUE"
-        yield label, "key", f"CREATE CONSTRAINT kanrengo_{label}_key IF NOT EXISTS {rule}"
-    # A constraint on a label as common as Document would bind the user's nodes too.
-    plain = [(node.label, "key") for node in NODES if node not in _KNOWN_BY_KEY] + [(TERM.label, "name")]
-    for label, name in plain:
+    rule = f"FOR (n:{STATE}) REQUIRE n.key IS UNIQUE"
+    yield STATE, "key", f"CREATE CONSTRAINT kanrengo_{STATE}_key IF NOT EXISTS {rule}"
+    # A constraint on a label as common as Term or Document would bind the user's nodes too.
+    for label, name in [*((node.label, "key") for node in NODES), (TERM.label, "name")]:
         yield label, name, f"CREATE INDEX kanrengo_{label}_{name} IF NOT EXISTS FOR (n:{label}) ON (n.{name})"
 
 

@@ -128,7 +128,7 @@ class BatchWriter(ServerWriter):
 def missing_end(edge: Edge) -> DatabaseError:
     return DatabaseError(
         f"An edge {edge.type} starts at a {edge.source.label} or ends at a {edge.target.label} "
-        "that is not in the graph."
+        "that is not in the graph, or whose key two nodes have."
     )
 
 

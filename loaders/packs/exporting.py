@@ -6,13 +6,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from kanrengo import progress
+from kanrengo.cypher.by_key import keys_of
 from kanrengo.cypher.parts import PACK_NODES
 from kanrengo.cypher.schema import EDGES
 from kanrengo.cypher.schema.knowledge import LANGUAGES
+from kanrengo.cypher.schema.model import Node
 from kanrengo.cypher.store import Reader
+from kanrengo.errors import DatabaseError
 from kanrengo.loaders.packs.origin import read_origin
 from kanrengo.loaders.packs.writer import PackWriter
 
@@ -25,7 +29,7 @@ def write_graph(reader: Reader, pack: PackWriter) -> None:
     pack.about["knowledge"] = {lang: {"about": origin.about} for lang, origin in origins.items() if origin}
     with progress.task("Exporting", len(PACK_NODES) + len(EDGES)) as advance:
         for node in PACK_NODES:
-            for piece in in_order(reader.nodes(node), ["key"]):
+            for piece in _once_each(node, in_order(reader.nodes(node), ["key"])):
                 pack.add_nodes(node, piece)
             advance(1)
         for edge in EDGES:
@@ -34,6 +38,18 @@ def write_graph(reader: Reader, pack: PackWriter) -> None:
             for piece in in_order(numbered, sortable):
                 pack.add_edges(edge, piece)
             advance(1)
+
+
+def _once_each(node: Node, in_key_order: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """Neo4j lets another client make a second node with one of our keys, and no pack could be loaded then."""
+    keys = keys_of([])
+    for piece in in_key_order:
+        keys = pa.concat_arrays([keys[-1:], keys_of(piece["key"])])
+        if len(repeated := keys[1:].filter(pc.equal(keys[1:], keys[:-1]))):
+            raise DatabaseError(
+                f"Two {node.label} nodes have the key {repeated[0].as_py()!r}. Delete one with Cypher."
+            )
+        yield piece
 
 
 def in_order(pieces: Iterable[pa.Table], columns: list[str]) -> Iterator[pa.Table]:

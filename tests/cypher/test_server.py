@@ -1,6 +1,7 @@
 """What only a Neo4j has to do: share the graph with other clients, and fail clearly over a network."""
 
 import base64
+import dataclasses
 import socket
 import threading
 
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from small_knowledge import write_pack
 
 import kanrengo
+from kanrengo.cypher import server_state
 from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.connect import connect
 from kanrengo.cypher.schema.documents import DOCUMENT
@@ -121,6 +123,41 @@ def test_the_users_own_nodes_are_left_alone(empty_neo4j, neo4j_driver, store, tm
         assert kb.documents.remove(all=True) == 1
         assert kb.export(tmp_path / "out").terms == kb.info()[0].terms
     assert neo4j_driver.execute_query(own).records == before
+
+
+def test_the_users_terms_need_not_be_unique_even_in_a_graph_of_format_1(empty_neo4j, neo4j_driver, tmp_path):
+    neo4j_driver.execute_query("DROP INDEX kanrengo_Term_key IF EXISTS")
+    neo4j_driver.execute_query("CREATE CONSTRAINT kanrengo_Term_key FOR (n:Term) REQUIRE n.key IS UNIQUE")
+    with kanrengo.open(empty_neo4j) as kb:
+        kb.load(write_pack(tmp_path / "pack"), lang="ja")
+        neo4j_driver.execute_query("UNWIND [1, 2] AS n CREATE (:Term {key: 'net 30'}), (:Sense {key: 'a'})")
+        kb.analyze(TEXT, save=True)
+        assert kb.export(tmp_path / "out").terms == kb.info()[0].terms
+        neo4j_driver.execute_query("CREATE (:Term {key: 'ja:鉄', name: '鉄', idf: 2})")
+        assert "鉄" in [keyword.term for keyword in kb.analyze("鉄と銅。").keywords]
+        with pytest.raises(DatabaseError, match="Two Term nodes have the key 'ja:鉄'"):
+            kb.export(tmp_path / "twice")
+
+
+@pytest.mark.parametrize("large", [None, "kanrengo load big"])
+def test_the_token_does_not_come_again_with_a_transactions_number(store, monkeypatch, large):
+    monkeypatch.setattr(server_state, "bookmark", lambda _session: "as after a restored backup")
+    tokens = set()
+    for name in ("鉄", "銅"):
+        with store.writing(large=large) as writer:
+            writer.put_nodes(TERM, terms(name))
+        tokens.add(store.token())
+    assert len(tokens) == 2
+    state = server_state.read_state(store.connection)
+    assert state.started and dataclasses.replace(state, started=state.started + 1).token != state.token
+
+
+def test_a_server_that_does_not_tell_its_start_is_used_all_the_same(store, monkeypatch):
+    withheld = server_state.READ_WITH_START.replace("queryJmx", "withheld")
+    monkeypatch.setattr(server_state, "READ_WITH_START", withheld)
+    with store.writing() as writer:
+        writer.put_nodes(TERM, terms("鉄"))
+    assert names(store) == ["鉄"]
 
 
 def test_a_load_that_was_cut_off_is_refused_until_it_is_completed(store):
