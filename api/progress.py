@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 Advance = Callable[[float], None]
 SECONDS_BETWEEN_LINES = 10
@@ -47,7 +47,7 @@ def _bar(description: str, total: float | None) -> Iterator[Advance]:
 
 
 def _lines(description: str, total: float | None) -> Advance:
-    print(f"{description} ...", file=sys.stderr, flush=True)
+    _say(f"{description} ...")
     started = reported = time.monotonic()
     done = 0.0
 
@@ -58,6 +58,11 @@ def _lines(description: str, total: float | None) -> Advance:
         if total and done and now - reported >= SECONDS_BETWEEN_LINES:
             reported = now
             left = (now - started) * max(total - done, 0) / done
-            print(f"{description}: {done / total:.0%}, {left:.0f} s left", file=sys.stderr, flush=True)
+            _say(f"{description}: {done / total:.0%}, {left:.0f} s left")
 
     return advance
+
+
+def _say(line: str) -> None:
+    with suppress(OSError):  # the work goes on when nobody reads any more
+        print(line, file=sys.stderr, flush=True)

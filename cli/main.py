@@ -5,7 +5,6 @@ import gc
 import importlib
 import io
 import logging
-import os
 import pkgutil
 import sys
 from typing import Annotated
@@ -14,7 +13,7 @@ import typer
 
 from kanrengo import __version__, progress
 from kanrengo.cli import commands
-from kanrengo.cli.output import say
+from kanrengo.cli.output import discard, say
 from kanrengo.errors import KanrengoError, UsageError
 
 OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's 700 adds a fifth to the time of importing
@@ -55,8 +54,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes stdout once more on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
         sys.exit(1)
     except (KanrengoError, OSError) as error:
         say(f"Error: {error}")

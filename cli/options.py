@@ -48,6 +48,9 @@ Set = Annotated[
 ]
 Columns = Annotated[list[str] | None, typer.Option("--column", help="A column that holds the text of a row.")]
 IdColumn = Annotated[str | None, typer.Option("--id-column", help="The column that identifies a row.")]
+Collection = Annotated[
+    str | None, typer.Option("--collection", metavar="NAME", help="A set of documents that is kept apart.")
+]
 
 
 def pairs(option: str, values: list[str] | None) -> dict[str, str]:

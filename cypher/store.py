@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, runtime_checkable
+
+from kanrengo.errors import DatabaseError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -13,6 +15,24 @@ if TYPE_CHECKING:
 
 Dialect = Literal["ladybug", "neo4j"]
 NEEDS_WRITE = "This query would write. Add --write to allow it."
+ATTEMPTS = 5
+
+T = TypeVar("T")
+
+
+class OvertakenError(DatabaseError):
+    """Another writer has changed what some work read before it took the lock."""
+
+    def __init__(self) -> None:
+        super().__init__("Other writers kept changing the database meanwhile. Run this again.")
+
+
+def undisturbed(work: Callable[[], T]) -> T:
+    """Do work that reads and then writes, again if it was overtaken."""
+    for _ in range(ATTEMPTS - 1):
+        with suppress(OvertakenError):
+            return work()
+    return work()
 
 
 class Reader(Protocol):

@@ -27,3 +27,16 @@ def add_own_node(kb, label, key):
         kb.cypher(f"{tables}; CREATE REL TABLE ON_{label}(FROM Note TO {label})", write=True)
     create = f"MATCH (n:{label} {{key: $key}}) CREATE (:Note {{name: $key}})-[:ON_{label}]->(n)"
     kb.cypher(create, {"key": key}, write=True)
+
+
+def before_next_write(kb, monkeypatch, other_work):
+    """Let another writer in between what `kb` reads and the lock that it takes."""
+    store = kb._db.store
+
+    def writing(**options):
+        monkeypatch.setattr(store, "writing", real)
+        other_work()
+        return real(**options)
+
+    real = store.writing
+    monkeypatch.setattr(store, "writing", writing)

@@ -5,12 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
+from kanrengo.cypher.arrow import table_of
+from kanrengo.cypher.schema import knowledge as schema
 from kanrengo.engine.knowledge import Edges, Knowledge, Vocabulary, names_of
 from kanrengo.engine.senses.classifier import classifiers_of
 from kanrengo.engine.settings import Settings
 from kanrengo.engine.text.lexicon import WRITTEN, lexicon_of
 from kanrengo.engine.topics.methods import analyse, tokens_of
 from kanrengo.engine.topics.profiles import profiles_of, words_of_names
+from kanrengo.loaders.packs.writer import PackWriter
 from kanrengo.results import Analyses
 from kanrengo.service.analysis import text_document
 
@@ -102,4 +105,15 @@ def write_pack(folder, idf=IDF, related=RELATED, senses=SENSES, aliases=()):
     for name, rows in tables.items():
         with Path(folder, f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
+    return folder
+
+
+def built(folder, idf, edges=(), lang="ja"):
+    keys = {name: f"{lang}:{name}" for name in idf}
+    with PackWriter(folder) as pack:
+        terms = {"key": list(keys.values()), "name": list(idf), "lang": lang, "idf": list(idf.values())}
+        pack.add_nodes(schema.TERM, table_of(schema.TERM, **terms))
+        for source, target, weight in edges:
+            edge = table_of(schema.RELATED, source=keys[source], target=keys[target], weight=weight)
+            pack.add_edges(schema.RELATED, edge)
     return folder

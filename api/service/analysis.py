@@ -27,6 +27,8 @@ class Analysing(Service):
         top: int = 10,
         name: str | None = None,
         save: bool = False,
+        collection: str | None = None,
+        replace: bool = False,
     ) -> Analysis:
         """What a text is about. Saving a text under a `name` again replaces it."""
         (batch,) = self.analyze_documents(
@@ -35,7 +37,7 @@ class Analysing(Service):
         if save:
             from kanrengo.service.documents import Documents
 
-            Documents(self._db).save([batch])
+            Documents(self._db).save([batch], collection=collection, replace=replace)
         return next(iter(batch))
 
     def analyze_texts(

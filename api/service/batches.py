@@ -23,6 +23,7 @@ def analyse(
     lang: str | None = None,
     method: str = "default",
     top: int = 10,
+    settings: Settings | None = None,
     jobs: int | None = 1,
     versioned: bool = True,
     on_error: Callable[[InputError], None] | None = None,
@@ -32,15 +33,16 @@ def analyse(
         raise UsageError(f"The method is {' or '.join(methods.METHODS)}, not {method!r}.")
     if top < 0:
         raise UsageError(f"top is a count, or 0 for all; not {top}.")
+    settings = settings or database.settings
     batches = _batches(database, documents, lang and checked_language(lang), on_error)
     firsts = list(islice(batches, 2))
     if len(firsts) == 1 and not versioned and sum(len(one.text) for one in firsts[0][0]) <= FEW_CHARACTERS:
-        yield _analyse_few(*firsts[0], method, database.settings, top)
+        yield _analyse_few(*firsts[0], method, settings, top)
     else:
         from kanrengo.service.workers import analyse_batches
 
         work = ((batch, view.whole()) for batch, view in chain(firsts, batches))
-        yield from analyse_batches(work, method, database.settings, top, jobs)
+        yield from analyse_batches(work, method, settings, top, jobs)
 
 
 def _analyse_few(batch: list[Source], view: View, method: str, settings: Settings, top: int) -> Analyses:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -15,9 +16,12 @@ from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.schema import documents as schema
 from kanrengo.cypher.schema.knowledge import term_key
 from kanrengo.cypher.schema.model import Edge, Node
+from kanrengo.engine.settings import Settings
+from kanrengo.loaders.inputs.documents import Document
+from kanrengo.service.stored_documents import text_digest
 
 if TYPE_CHECKING:
-    from kanrengo.results import Analyses
+    from kanrengo.results import Analyses, Source
 
 CAPTION_CHARACTERS = 40
 _DATE = re.compile(r"([12]\d{3})(?:[-/.年] ?(\d\d?)(?:[-/.月] ?(\d\d?)(?!\d)|月?$)|(\d\d)(\d\d)$)")
@@ -25,15 +29,20 @@ _DATE_COLUMN = re.compile(r"date|day|time|month|created|opened|日|月", re.IGNO
 
 
 def analysis_tables(
-    batch: Analyses, *, sentences: bool, places: Sequence[int] | None = None
+    batch: Analyses,
+    own_keys: Sequence[str | None],
+    settings: Settings,
+    collection: str | None = None,
+    *,
+    sentences: bool,
 ) -> dict[Node | Edge, pa.Table]:
-    """Documents and their topics, and with `sentences` the rest. `places` picks some of the batch."""
+    """Documents and their topics, and with `sentences` the rest. One without a key is left out."""
     documents = batch.documents
-    keys = _strings([schema.document_key(document.identity) for document in documents], "backslashreplace")
-    chosen = pa.array(range(len(documents)) if places is None else places, pa.int64())
+    keys = pa.array(own_keys, pa.string())
+    chosen = pc.indices_nonzero(keys.is_valid()).cast(pa.int64())
 
     def rows(table: pa.Table) -> pa.Table:
-        return table if places is None else table.filter(pc.is_in(table["document"], chosen))
+        return table.filter(pc.is_in(table["document"], chosen)) if keys.null_count else table
 
     def to_terms(edge: Edge, table: pa.Table, sources: pa.Array) -> pa.Table:
         targets = pc.binary_join_element_wise(term_key(batch.lang, ""), table["term"], "")
@@ -48,7 +57,7 @@ def analysis_tables(
 
     topics = rows(batch.topics_table())
     tables: dict[Node | Edge, pa.Table] = {
-        schema.DOCUMENT: _documents(batch, keys, with_text=sentences).take(chosen),
+        schema.DOCUMENT: _documents(batch, keys, settings, collection, with_text=sentences).take(chosen),
         schema.ABOUT: to_terms(schema.ABOUT, topics, keys.take(topics["document"])),
     }
     if sentences:
@@ -89,19 +98,34 @@ def date_of(kept: Mapping[str, str]) -> str | None:
     return None
 
 
-def _documents(batch: Analyses, keys: pa.Array, *, with_text: bool) -> pa.Table:
-    documents = batch.documents
+def file_of(document: Source) -> str | None:
+    return document.file if isinstance(document, Document) else None
+
+
+def changed_settings(settings: Settings) -> dict[str, object]:
+    usual = vars(Settings())
+    return {name: value for name, value in vars(settings).items() if value != usual[name]}
+
+
+def _documents(
+    batch: Analyses, keys: pa.Array, settings: Settings, collection: str | None, *, with_text: bool
+) -> pa.Table:
+    documents, changes = batch.documents, changed_settings(settings)
     return table_of(
         schema.DOCUMENT,
         key=keys,
         name=_strings([document.name for document in documents]),
         lang=batch.lang,
         text=_strings([document.text for document in documents]) if with_text else None,
-        id=pc.utf8_slice_codeunits(keys, len(schema.PREFIX)),
+        id=_strings([document.id or document.identity for document in documents], "backslashreplace"),
+        collection=collection,
+        file=list(map(file_of, documents)),
+        digest=[text_digest(document.text) for document in documents],
         kept=[[f"{column}={value}" for column, value in each.kept.items()] or None for each in documents],
         date=[date_of(document.kept) for document in documents],
         method=batch.method,
         top=batch.top,
+        settings=json.dumps(changes) if changes else None,
         knowledge=batch.knowledge.version,
     )
 

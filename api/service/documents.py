@@ -2,34 +2,21 @@
 
 from __future__ import annotations
 
-import logging
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from kanrengo import progress
-from kanrengo.cypher.schema.documents import DOCUMENT, PREFIX, document_key
+from kanrengo.cypher.schema.documents import PREFIX, checked_collection, collection_name
 from kanrengo.cypher.schema.knowledge import LANGUAGES
-from kanrengo.cypher.store import Reader
-from kanrengo.errors import NotFoundError, UsageError
+from kanrengo.errors import InputError, UsageError
 from kanrengo.service.database import Service
+from kanrengo.service.stored_documents import Finder, Row, listed, remove_in_steps
 
 if TYPE_CHECKING:
-    from kanrengo.loaders.inputs.documents import Document
+    from kanrengo.loaders.inputs.documents import WholeTable
     from kanrengo.results import Analyses
-
-TEXTS_A_QUERY = 2000
-REMOVED_A_TRANSACTION = 200  # on Neo4j, where each may bring a thousand edges
-CHOICES_SHOWN = 5
-
-
-@dataclass(frozen=True)
-class Saved:
-    documents: int
-    location: str
+    from kanrengo.service.document_saving import Saved
 
 
 @dataclass(frozen=True)
@@ -41,6 +28,9 @@ class SavedDocument:
     has_text: bool
     stale: bool
     """Analysed with other knowledge than the database has now."""
+    collection: str
+    file: str | None
+    """The table that it is a row of."""
 
 
 @dataclass(frozen=True)
@@ -52,126 +42,122 @@ class Refreshed:
 
 
 class Documents(Service):
-    def save(self, batches: Iterable[Analyses], *, sentences: bool = True) -> Saved:
-        """Store analyses, replacing those of the same documents. Without `sentences`, only their topics."""
-        from kanrengo.loaders.packs.saving import DocumentSpool
-        from kanrengo.service.document_tables import analysis_tables
+    def add(
+        self,
+        paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+        *,
+        collection: str | None = None,
+        replace: bool = False,
+        sentences: bool = True,
+        lang: str | None = None,
+        method: str = "default",
+        top: int = 10,
+        jobs: int | None = 1,
+        columns: Sequence[str] = (),
+        id_column: str | None = None,
+        keep: Sequence[str] = (),
+        encoding: str | None = None,
+        on_error: Callable[[InputError], None] | None = None,
+    ) -> Saved:
+        """Analyse and save files, folders and the rows of tables, as `analyze --save` does."""
+        from kanrengo.loaders.inputs.documents import read_documents
+        from kanrengo.service.batches import analyse
 
-        seen: set[str] = set()
-        with DocumentSpool() as spool:
-            for batch in batches:
-                places = []
-                for place, document in enumerate(batch.documents):
-                    if document.identity in seen:
-                        logging.getLogger("kanrengo").warning(
-                            "%s came twice, and is saved once.", document.name
-                        )
-                    else:
-                        seen.add(document.identity)
-                        places.append(place)
-                is_whole = len(places) == len(batch.documents)
-                spool.add(analysis_tables(batch, sentences=sentences, places=None if is_whole else places))
-                spool.write_ahead(self._db)
-            spool.write(self._db)
-        return Saved(spool.documents, self._db.store.location)
+        tables: list[WholeTable] = []
+        documents = read_documents(
+            [paths] if isinstance(paths, str | os.PathLike) else paths,
+            columns=columns,
+            id_column=id_column,
+            keep=keep,
+            encoding=encoding,
+            on_error=on_error,
+            on_table=tables.append,
+        )
+        batches = analyse(
+            self._db, documents, lang=lang, method=method, top=top, jobs=jobs, on_error=on_error
+        )
+        return self.save(batches, sentences=sentences, collection=collection, replace=replace, tables=tables)
 
-    def list(self) -> Sequence[SavedDocument]:
-        rows = self._rows()
+    def save(
+        self,
+        batches: Iterable[Analyses],
+        *,
+        sentences: bool = True,
+        collection: str | None = None,
+        replace: bool = False,
+        tables: Sequence[WholeTable] = (),
+    ) -> Saved:
+        """Store analyses, replacing those of the same documents. Without `sentences`, only their topics.
+
+        Another file's text under the same id is replaced only with `replace`. Of the `tables` that the
+        batches hold whole, saved rows that they no longer have are removed.
+        """
+        from kanrengo.service.document_saving import Saving
+
+        saving = Saving(self._db, checked_collection(collection), replace=replace)
+        return saving.run(batches, tables, sentences=sentences)
+
+    def list(self, *, collection: str | None = None) -> Sequence[SavedDocument]:
+        rows = self._rows(collection)
         versions = self._versions(rows)
         documents = (
             SavedDocument(
                 name=row["name"] or "",
-                id=row["key"].removeprefix(PREFIX),
+                id=row["id"] or row["key"].removeprefix(PREFIX),
                 lang=row["lang"],
                 kept=dict(pair.partition("=")[::2] for pair in row["kept"] or ()),
                 has_text=row["has_text"],
                 stale=row["knowledge"] != versions.get(row["lang"]),
+                collection=collection_name(row["collection"]),
+                file=row["file"],
             )
             for row in rows
         )
-        return sorted(documents, key=lambda document: (document.name, document.id))
+        return sorted(documents, key=lambda each: (each.collection, each.name, each.id, each.file or ""))
 
-    def remove(self, *documents: str | os.PathLike[str], all: bool = False) -> int:
-        """By id, path or name. If one is missing, or a name is shared, nothing is removed."""
-        from kanrengo.cypher.by_key import keys_of
-        from kanrengo.loaders.packs.saving import delete_unused_labels, remove_documents
-
+    def remove(
+        self, *documents: str | os.PathLike[str], all: bool = False, collection: str | None = None
+    ) -> int:
+        """By id, path or name; a table's path stands for its rows. If one is missing, nothing is removed."""
         if bool(documents) == all:
             raise UsageError(
                 "Name the documents to remove, or give --all. `kanrengo documents list` shows them."
             )
-        rows = self._rows()
-        keys = [row["key"] for row in rows] if all else _chosen(rows, map(str, documents))
-        step = REMOVED_A_TRANSACTION if self._db.store.dialect == "neo4j" else len(keys) or 1
-        for start in range(0, len(keys), step):
-            with self._db.writing(keeps_knowledge=True) as writer:
-                remove_documents(writer, keys_of(keys[start : start + step]))
-                if start + step >= len(keys):
-                    delete_unused_labels(writer)
-        return len(keys)
+        rows = self._rows(collection)
+        if not all:
+            finder = Finder(rows)
+            rows = [row for name in documents for row in finder.all(str(name))]
+        origins = {row["key"]: row["file"] for row in rows}
+        return remove_in_steps(self._db, [*origins], lambda row: all or row["file"] == origins[row["key"]])
 
-    def refresh(self, *, all: bool = False, jobs: int | None = 1) -> Refreshed:
-        """Analyse the stale documents again, each as it was first. A paper keeps its sentences and tags."""
-        from kanrengo.loaders.packs.saving import DocumentSpool
-        from kanrengo.service.batches import analyse
-        from kanrengo.service.document_tables import analysis_tables
+    def refresh(
+        self,
+        *,
+        all: bool = False,
+        collection: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        jobs: int | None = 1,
+    ) -> Refreshed:
+        """Analyse the stale documents again, each as it was first. A paper keeps its sentences and tags.
 
-        rows = self._rows()
+        `settings`, and those that the knowledge base was opened with, outrank a document's own.
+        """
+        from kanrengo.service.document_refresh import Refreshing
+        from kanrengo.service.document_tables import changed_settings
+
+        rows = self._rows(collection)
         versions = self._versions(rows)
         stale = [row for row in rows if all or row["knowledge"] != versions.get(row["lang"])]
-        groups = defaultdict(list)
-        for row in stale:
-            if row["has_text"] and row["lang"] in versions:
-                top = 10 if row["top"] is None else row["top"]
-                groups[row["lang"], row["method"] or "default", top, row["is_paper"]].append(row["key"])
-        total = sum(map(len, groups.values()))
-        with DocumentSpool(updating=True) as plain, DocumentSpool(updating=True, topics_only=True) as papers:
-            with progress.task("Analysing", total) as advance, self._db.reading() as reader:
-                for (lang, method, top, is_paper), keys in groups.items():
-                    texts = _stored_texts(reader, keys)
-                    for batch in analyse(self._db, texts, lang=lang, method=method, top=top, jobs=jobs):
-                        tables = analysis_tables(batch, sentences=not is_paper)
-                        tables[DOCUMENT] = tables[DOCUMENT].select(["key", "method", "top", "knowledge"])
-                        (papers if is_paper else plain).add(tables)
-                        advance(len(batch.documents))
-            plain.write(self._db)
-            papers.write(self._db)
-        return Refreshed(total, len(rows) - len(stale), len(stale) - total)
+        possible = [row for row in stale if row["has_text"] and row["lang"] in versions]
+        changes = {**changed_settings(self._db.settings), **(settings or {})}
+        refreshed = Refreshing(self._db, changes).run(possible, jobs)
+        return Refreshed(refreshed, len(rows) - len(stale), len(stale) - len(possible))
 
-    def _rows(self) -> Sequence[dict[str, Any]]:
+    def _rows(self, collection: str | None) -> Sequence[Row]:
         with self._db.reading() as reader:
-            return reader.rows("store/documents", prefix=PREFIX)
+            return listed(reader, collection)
 
-    def _versions(self, rows: Iterable[dict[str, Any]]) -> dict[str, str]:
+    def _versions(self, rows: Iterable[Row]) -> dict[str, str]:
         """Of the knowledge that the documents' languages have now."""
         known = (self._db.knowledge(lang) for lang in {row["lang"] for row in rows} & set(LANGUAGES))
         return {each.lang: each.version for each in known if len(each.vocabulary.idf)}
-
-
-def _stored_texts(reader: Reader, keys: Sequence[str]) -> Iterator[Document]:
-    from kanrengo.loaders.inputs.documents import Document
-
-    for start in range(0, len(keys), TEXTS_A_QUERY):
-        for row in reader.rows("store/document-texts", keys=keys[start : start + TEXTS_A_QUERY]):
-            yield Document(row["name"], row["text"], row["key"].removeprefix(PREFIX))
-
-
-def _chosen(rows: Sequence[dict[str, Any]], asked: Iterable[str]) -> list[str]:
-    keys, by_name = {row["key"] for row in rows}, defaultdict(list)
-    for row in rows:
-        by_name[row["name"]].append(row["key"])
-    chosen: dict[str, None] = {}
-    for name in asked:
-        paths = [document_key(os.fspath(path)) for path in (Path(name).absolute(), os.path.realpath(name))]
-        found = [document_key(name)] if document_key(name) in keys else by_name[name]
-        if len(found) != 1:
-            found = [key for key in paths if key in keys][:1] or found
-        if not found:
-            raise NotFoundError(
-                f"No saved document has the name or id {name!r}. See `kanrengo documents list`."
-            )
-        if len(found) > 1:
-            ids = ", ".join(key.removeprefix(PREFIX) for key in sorted(found)[:CHOICES_SHOWN])
-            raise NotFoundError(f"{len(found)} documents are named {name!r}. Give the id of one: {ids}")
-        chosen[found[0]] = None
-    return list(chosen)

@@ -69,7 +69,11 @@ class Loading(Service):
         if pack == STARTER and lang != "ja":
             from kanrengo.service.tag_store import load_starter
 
-            load_starter(self._db)
+            if load_starter(self._db, restore=replace):
+                moved.notes.append(
+                    "What was missing of the starter's term data and counts is back. For stored papers, "
+                    "run `kanrengo papers retag`, and `kanrengo tags train` if you had trained."
+                )
         return moved
 
     def export(self, pack: str | os.PathLike[str]) -> Moved:
@@ -138,7 +142,7 @@ class Load:
         from kanrengo.loaders.packs.loading import first_clash, load_pack
         from kanrengo.loaders.packs.merging import Mode
 
-        if self.read_addition and not self.packs:  # readers were refused, as a load is unfinished
+        if self.read_addition:  # what it was first checked against may have changed
             self.packs = [self.read_addition(writer)]
         is_again = self._command() in writer.unfinished
         for pack in () if self.replace or self.add or is_again else self.packs:

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from kanrengo.cypher.store import undisturbed
+from kanrengo.errors import InputError
 from kanrengo.service.steps import StepSearch
 
 if TYPE_CHECKING:
@@ -69,7 +71,7 @@ class Papers(StepSearch):
         data = tag_data(self._db, stored=True)
         to_tables = partial(paper_tables, concept_keys=data.concept_keys, hierarchy=data.hierarchy)
         job = Job(data.tagger(self._db.settings), to_tables, encoding)
-        added = store_papers(self._db, parse_files(paths, job, jobs, on_error, task="Parsing"))
+        added = store_papers(self._db, parse_files(paths, job, jobs, on_error, task="Parsing"), data)
         for paper in added:
             if paper.same_as:
                 logging.getLogger("kanrengo").warning(
@@ -81,10 +83,9 @@ class Papers(StepSearch):
 
     def retag(self) -> int:
         """Tag the stored papers again with today's term data and network. It needs no files and no parser."""
-        from kanrengo.loaders.papers.stored import paper_rows
-        from kanrengo.service.paper_store import retag_papers
+        from kanrengo.service.paper_store import Reading, retag_papers
 
-        return retag_papers(self._db, paper_rows(self._db.store))
+        return undisturbed(lambda: retag_papers(Reading(self._db)))
 
     def unknown(self, *, each: bool = False, top: int = 10) -> list[Unknown]:
         """Untagged and inferred phrases, the most frequent first. With `each`, a row for every occurrence."""
@@ -95,15 +96,24 @@ class Papers(StepSearch):
 
     def correct(self, path: File, *, encoding: str | None = None, on_error: OnError = None) -> Corrected:
         """Apply a table with `phrase` and `tag`: everywhere, in one `paper`, or there at one `start`."""
-        from kanrengo.loaders.papers.correction_files import read_correction_file
-        from kanrengo.loaders.papers.stored import paper_rows
-        from kanrengo.service.paper_store import retag_papers
+        from kanrengo.loaders.papers.correction_files import checked_corrections, read_correction_rows
+        from kanrengo.service.paper_store import Reading, retag_papers
 
-        papers = paper_rows(self._db.store)
-        with self._db.reading() as reader:
-            corrections, changed = read_correction_file(path, reader, encoding, on_error)
-        affected = [paper for paper in papers if paper["key"] in changed]
-        return Corrected(len(corrections), retag_papers(self._db, affected, corrections))
+        rows = read_correction_rows(path, encoding, on_error)
+        faults: list[InputError] = []
+
+        def attempt() -> Corrected:
+            faults.clear()
+            reading = Reading(self._db)
+            with self._db.reading() as reader:
+                corrections, changed = checked_corrections(rows, reader, faults.append if on_error else None)
+            return Corrected(len(corrections), retag_papers(reading, changed, corrections))
+
+        corrected = undisturbed(attempt)
+        for fault in faults:
+            assert on_error
+            on_error(fault)
+        return corrected
 
     def _tagger(self, method: str, counts: str) -> Tagger:
         from kanrengo.service.tag_store import tag_data

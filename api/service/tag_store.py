@@ -3,8 +3,8 @@
 import hashlib
 import json
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -13,9 +13,10 @@ from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.schema.meta import META
 from kanrengo.cypher.store import Reader, Writer
 from kanrengo.engine.papers.corrections import Correction, Corrections
-from kanrengo.engine.papers.counts import Link
+from kanrengo.engine.papers.counts import Example, Link, count_links
 from kanrengo.engine.papers.network import DefaultNetwork
 from kanrengo.engine.papers.published import FormulaNetwork, NaiveBayes
+from kanrengo.engine.papers.spelling import form_of
 from kanrengo.engine.papers.tagging import Network, Tagger
 from kanrengo.engine.papers.thesaurus import Concept, Thesaurus
 from kanrengo.engine.settings import Settings
@@ -36,6 +37,7 @@ class TagData:
     corrections: list[Correction] = field(default_factory=list)
     concept_keys: dict[str, str] = field(default_factory=dict)
     is_stored: bool = False  # false for the starter, read from the package for a database that has none
+    token: str = field(default="", compare=False)  # of the database, just before it was read
 
     @cached_property
     def thesaurus(self) -> Thesaurus:
@@ -88,10 +90,10 @@ def tag_data(database: Database, *, stored: bool = False) -> TagData:
     if data and cached_token == token and (data.is_stored or not stored):
         return data
     with database.reading() as reader:
-        data = _read(reader)
+        data = _read(reader, token)
         is_outdated = database.is_default and data is not None and _is_an_older_starter(reader, data)
     if is_outdated or (data is None and (stored or database.is_default)):
-        load_starter(database, replace=is_outdated)
+        load_starter(database)
         if not database.is_default:
             logging.getLogger("kanrengo").warning(
                 "Added the starter's term data to %s.", database.store.location
@@ -102,29 +104,91 @@ def tag_data(database: Database, *, stored: bool = False) -> TagData:
     return data
 
 
-def load_starter(database: Database, replace: bool = False) -> None:
-    """Store the term data, thesaurus and networks. Those that are there stay, unless `replace`."""
-    with database.reading() as reader:
-        if concept_graph.has_tags(reader) and not replace:
-            return
+def is_still_stored(
+    database: Database, writer: Writer, data: TagData, corrections: Sequence[Correction] = ()
+) -> bool:
+    """Whether the data is what the database holds under the lock, leaving aside some new corrections."""
+
+    def comparable(each: TagData) -> tuple[TagData, set[str]]:
+        table = correction_graph.corrections_table([*each.corrections, *corrections])
+        return replace(each, corrections=[]), set(map(repr, table.to_pylist()))
+
+    if database.store.token() == data.token:
+        return True
+    now = _read(writer)
+    return now is not None and comparable(now) == comparable(data)
+
+
+def load_starter(database: Database, *, restore: bool = False) -> bool:
+    """Store the term data, thesaurus and networks where there are none, or an unchanged older edition.
+
+    With `restore`, what is missing of them is put back beside the user's own. Says whether anything was.
+    """
+
+    def wants_all(reader: Reader) -> bool:
+        if not (restore or database.is_default):
+            return not concept_graph.has_tags(reader)
+        data = _read(reader)
+        return data is None or _is_an_older_starter(reader, data)
+
+    if not restore:
+        with database.reading() as reader:
+            if not wants_all(reader):
+                return False
     with (
         progress.task("Loading the term data and tag networks"),
         database.writing(keeps_knowledge=True) as writer,
     ):
-        if replace or not concept_graph.has_tags(writer):
+        if wants_all(writer):
             write_starter(writer, database.settings)
+            return False
+        return restore and _restore_starter(writer, database.settings)
 
 
 def write_starter(writer: Writer, settings: Settings) -> None:
     concept_graph.put_tags(writer)
     concept_graph.write_concepts(writer, starter_concepts(), "starter", replace=True)
-    links = {counts: starter_links(counts) for counts in COUNTS}
-    count_graph.write_links(writer, links, settings)
-    record = {"version": starter_version(), "digest": _digest(TagData(starter_concepts(), links))}
+    count_graph.write_links(writer, {counts: starter_links(counts) for counts in COUNTS}, settings)
+    _record_starter(writer)
+
+
+def with_shipped_counts(examples: Iterable[Example], thesaurus: Thesaurus) -> list[Link]:
+    """The shipped counts already hold the cues of the starter's own terms."""
+    return count_links(examples, thesaurus, starter_links(TRAINED), Thesaurus(starter_concepts()))
+
+
+def _restore_starter(writer: Writer, settings: Settings) -> bool:
+    """A term keeps the tags that the user gave it, and counts that only add to the shipped ones stay."""
+    before = _read(writer)
+    assert before is not None
+    tagged = {form_of(each.name) for each in before.concepts if each.tags}
+    concepts = [
+        replace(each, tags=()) if form_of(each.name) in tagged else each for each in starter_concepts()
+    ]
+    concept_graph.put_tags(writer)
+    concept_graph.write_concepts(writer, concepts, "starter", replace=False)
+    links = {
+        counts: held if _covers(held, starter_links(counts)) else starter_links(counts)
+        for counts, held in before.links.items()
+    }
+    if links != before.links:
+        count_graph.write_links(writer, links, settings)
+    _record_starter(writer)
+    return links != before.links or concept_graph.read_graph_concepts(writer) != before.concepts
+
+
+def _covers(held: Sequence[Link], shipped: Sequence[Link]) -> bool:
+    frequencies = {link[:4]: link.frequency for link in held}
+    return all(frequencies.get(link[:4], -1) >= link.frequency for link in shipped)
+
+
+def _record_starter(writer: Writer) -> None:
+    shipped = TagData(starter_concepts(), {counts: starter_links(counts) for counts in COUNTS})
+    record = {"version": starter_version(), "digest": _digest(shipped)}
     writer.put_nodes(META, table_of(META, key=RECORD_KEY, name="tags", value=json.dumps(record)))
 
 
-def _read(reader: Reader) -> TagData | None:
+def _read(reader: Reader, token: str = "") -> TagData | None:
     if not concept_graph.has_tags(reader):
         return None
     return TagData(
@@ -133,6 +197,7 @@ def _read(reader: Reader) -> TagData | None:
         correction_graph.read_corrections(reader),
         concept_graph.concept_keys(reader),
         is_stored=True,
+        token=token,
     )
 
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kanrengo import progress
-from kanrengo.engine.papers.counts import OF_CATEGORY, Example, Link, count_links
+from kanrengo.cypher.store import undisturbed
+from kanrengo.engine.papers.counts import Example, Link
 from kanrengo.engine.papers.cues import Observation, form_cues, verb_cue
 from kanrengo.engine.papers.network import DefaultNetwork, ProbabilityRow
 from kanrengo.engine.papers.published import FormulaNetwork, FormulaRow, NaiveBayesRow
@@ -20,10 +21,10 @@ from kanrengo.errors import UsageError
 from kanrengo.loaders.inputs.files import Location
 from kanrengo.loaders.papers import concept_graph, count_graph, network_files
 from kanrengo.loaders.papers.starter import COUNTS, TRAINED
-from kanrengo.loaders.papers.stored import paper_rows, stored_papers
+from kanrengo.loaders.papers.stored import stored_papers
 from kanrengo.loaders.papers.term_files import read_concepts
 from kanrengo.service.database import Service
-from kanrengo.service.tag_store import DEFAULT, checked_choice, tag_data, write_starter
+from kanrengo.service.tag_store import DEFAULT, checked_choice, tag_data, with_shipped_counts, write_starter
 
 
 @dataclass(frozen=True)
@@ -62,22 +63,29 @@ class Tags(Service):
         return LoadedTerms(len(concepts), sum(form_of(each.name) in reached for each in concepts))
 
     def train(self) -> Trained:
-        """Count over the stored papers, with today's term data and corrections. The paper's counts stay."""
-        papers = paper_rows(self._db.store)
-        tagger = tag_data(self._db, stored=True).tagger(self._db.settings)
+        """Add the counts of the stored papers to the shipped ones, in the place of an earlier training."""
+        return undisturbed(self._train)
+
+    def _train(self) -> Trained:
+        from kanrengo.service.paper_store import Reading
+
+        reading = Reading(self._db)
+        tagger, phrases = reading.data.tagger(self._db.settings), 0
 
         def examples() -> Iterator[Example]:
-            with progress.task("Counting tags", len(papers)) as advance:
-                for stored in stored_papers(self._db.store, papers):
-                    yield from tagger.examples(stored.syntax, stored.paper.identity)
+            nonlocal phrases
+            with progress.task("Counting tags", len(reading.papers)) as advance:
+                for stored in stored_papers(self._db.store, reading.papers):
+                    own = list(tagger.examples(stored.syntax, stored.paper.identity))
+                    phrases += len(own)
+                    yield from own
                     advance(1)
 
-        links = count_links(examples(), tagger.thesaurus)
+        links = with_shipped_counts(examples(), tagger.thesaurus)
         with self._db.writing(keeps_knowledge=True) as writer:
-            all_links = count_graph.read_links(writer) | {TRAINED: links}
-            count_graph.write_links(writer, all_links, self._db.settings)
-        phrases = sum(link.frequency for link in links if link.kind == OF_CATEGORY)
-        return Trained(len(papers), phrases, len(links))
+            reading.require_current(writer)
+            count_graph.write_links(writer, reading.data.links | {TRAINED: links}, self._db.settings)
+        return Trained(len(reading.papers), phrases, len(links))
 
     def infer(
         self,

@@ -52,7 +52,9 @@ def load(
         list[str] | None,
         typer.Option(metavar="TERM=TAG", help="Tag a term, and so the untagged ones below it."),
     ] = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Drop all other term data.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Drop all other term data, until `load starter --replace`.")
+    ] = False,
     encoding: options.Encoding = None,
     db: options.Db = None,
 ) -> None:
@@ -74,7 +76,7 @@ def load(
 def train(
     output: options.Output = options.Format.table, settings: options.Set = None, db: options.Db = None
 ) -> None:
-    """Count the tags of the stored papers, and store the networks in the place of those trained before.
+    """Count the tags of the stored papers, and add them to the shipped counts.
 
     Example: kanrengo tags train
     """

@@ -1,21 +1,34 @@
 """Saved documents, their sentences and their topics."""
 
+import hashlib
+
 from kanrengo.cypher.schema.knowledge import TERM
 from kanrengo.cypher.schema.model import Edge, Node, Property
+from kanrengo.errors import UsageError
 
 PREFIX = "saved:"
+DEFAULT_COLLECTION = "default"
+LONGEST_COLLECTION = 100
+LONGEST_KEY = 8000  # bytes; Neo4j indexes up to 8,167, and the keys of sentences and phrases add a few
+ANALYSIS = ("method", "top", "settings", "knowledge")
+"""The properties of a document that tell how its topics were found."""
 
 DOCUMENT = Node(
     "Document",
-    "A saved text, row or paper. Its key is `saved:` and the file's absolute path or the row's id.",
+    "A saved text, row or paper. Its key is `saved:`, any collection as `[NAME]`, and then the file's "
+    "absolute path, the value of `--id-column`, or for another row `PATH, id 7` or `PATH, row 2`.",
     {
         "lang": Property("STRING", "`ja` or `en`"),
         "text": Property("STRING", "The whole text; null after `--save-topics`"),
         "id": Property("STRING", "The row's id, or the file's absolute path"),
+        "collection": Property("STRING", "The name given with `--collection`; null for the default one"),
+        "file": Property("STRING", "The absolute path of the table that it is a row of"),
+        "digest": Property("STRING", "Of its text, to tell whether another one is the same"),
         "kept": Property("STRING[]", "The columns of `--keep`, each as `column=value`"),
         "date": Property("STRING", "The kept column that holds a date, as `2026-04-01`"),
         "method": Property("STRING", "`default` or `paper`"),
         "top": Property("INT64", "The `--top` that cut its topics; 0 for none"),
+        "settings": Property("STRING", "The `--set` that it was analysed with, as JSON"),
         "knowledge": Property("STRING", "The version of the knowledge that it was analysed with"),
         "title": Property("STRING", "A paper's title"),
         "doi": Property("STRING", "A paper's DOI"),
@@ -76,8 +89,29 @@ NODES = (DOCUMENT, SENTENCE)
 EDGES = (HAS_SENTENCE, ABOUT, MENTIONS, ACTIVATES)
 
 
-def document_key(identity: str) -> str:
-    return PREFIX + identity
+def document_key(identity: str, collection: str | None = None) -> str:
+    key = f"{PREFIX}[{collection}]{identity}" if collection else PREFIX + identity
+    encoded = key.encode(errors="backslashreplace")  # a file's name may be in another encoding
+    if len(encoded) > LONGEST_KEY:
+        return f"{encoded.decode()[:500]}…{hashlib.sha256(encoded).hexdigest()}"
+    return encoded.decode()
+
+
+def checked_collection(name: str | None) -> str | None:
+    """As it is stored, which for the default collection is null."""
+    if name is None or name.strip() == DEFAULT_COLLECTION:
+        return None
+    is_visible = name.replace("\u3000", " ").isprintable()
+    if not (0 < len(name.strip()) <= LONGEST_COLLECTION and is_visible) or "]" in name:
+        raise UsageError(
+            f"A collection's name is 1 to {LONGEST_COLLECTION} visible characters without ], "
+            f"not {name[:60]!r}."
+        )
+    return name.strip()
+
+
+def collection_name(stored: str | None) -> str:
+    return stored or DEFAULT_COLLECTION
 
 
 def sentence_key(document: str, position: int) -> str:

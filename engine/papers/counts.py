@@ -1,7 +1,7 @@
 """What all three networks are made from: how often each tag follows a parent tag or a cue."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -37,24 +37,34 @@ class Example(NamedTuple):
     entities: tuple[str, ...] = ()  # for an event, the tags of the entities that it governs
 
 
-def count_links(examples: Iterable[Example], thesaurus: Thesaurus | None = None) -> list[Link]:
+def count_links(
+    examples: Iterable[Example],
+    thesaurus: Thesaurus | None = None,
+    earlier: Sequence[Link] = (),
+    earlier_terms: Thesaurus | None = None,
+) -> list[Link]:
     """An unknown word is like the rare known ones, so the default network counts each word once.
 
-    The terms of a `thesaurus` add to the cues of form, which a few papers would leave thin.
+    The terms of a `thesaurus` add to the cues of form, which a few papers would leave thin. The counts add to
+    `earlier` ones, in which `earlier_terms` are counted already.
     """
     frequencies: Counter[Key] = Counter()
-    words: defaultdict[Key, set[str]] = defaultdict(set)
-    for key, word in chain(_in_papers(examples), _in_terms(thesaurus) if thesaurus else ()):
+    nouns: defaultdict[Key, set[str]] = defaultdict(set)
+    for key, word in chain(_in_papers(examples), _in_terms(thesaurus, earlier_terms) if thesaurus else ()):
         frequencies[key] += 1
         if word:
-            words[key].add(word)
-    totals: Counter[tuple[str, ...]] = Counter()
+            nouns[key].add(word)
+    totals = Counter({(*link[:3], CATEGORY[link.tag]): link.total for link in earlier})
     for key, frequency in frequencies.items():
         totals[*key[:3], CATEGORY[key[3]]] += frequency
+    words = Counter({key: len(own) for key, own in nouns.items()})
+    for link in earlier:
+        frequencies[link[:4]] += link.frequency
+        words[link[:4]] += link.words
     return [
-        Link(*key, frequency, totals[*key[:3], CATEGORY[key[3]]], len(words[key]))
+        Link(*key, frequency, totals[*key[:3], CATEGORY[key[3]]], words[key])
         for key, frequency in sorted(frequencies.items())
-        if key[0] not in CUES or len(words[key]) >= FEWEST_WORDS
+        if key[0] not in CUES or words[key] >= FEWEST_WORDS
     ]
 
 
@@ -72,10 +82,11 @@ def _in_papers(examples: Iterable[Example]) -> Iterator[tuple[Key, str | None]]:
             yield (IN_CONTEXT, seen.event, seen.preposition, tag), word
 
 
-def _in_terms(thesaurus: Thesaurus) -> Iterator[tuple[Key, str]]:
+def _in_terms(thesaurus: Thesaurus, counted: Thesaurus | None) -> Iterator[tuple[Key, str]]:
     for name in thesaurus.concepts:
         tags, parts = thesaurus.tags_of(name), parts_of(name)
-        if len(tags) == 1 and parts:
+        is_counted = counted is not None and name in counted.concepts and counted.tags_of(name) == tags
+        if len(tags) == 1 and parts and not is_counted:
             cues = form_cues(parts[-1], thesaurus) | ({"before": parts[-2].lower()} if len(parts) > 1 else {})
             for kind, value in cues.items():
                 yield (kind, value, "", tags[0]), form_of(parts[-1])

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import orjson
@@ -24,15 +24,28 @@ from kanrengo.loaders.inputs.files import (
 from kanrengo.loaders.inputs.formats import extract_text
 from kanrengo.loaders.inputs.rows import TABLE_SUFFIXES, Columns, Row, read_table, rows_of_lines
 
+FROM_STDIN = "stdin"
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
     name: str
     text: str
-    identity: str  # a file's absolute path; a row's id, or without one its path and row
+    identity: (
+        str  # a file's absolute path; the value of a row's id column, or else its path and its id or row
+    )
     extracted: bool = False  # offsets point into `text`, which the user does not have
     kept: dict[str, str] = field(default_factory=dict)
     id: str | None = None  # a row's own id
+    file: str | None = None  # the absolute path of a row's table
+
+
+@dataclass(frozen=True, slots=True)
+class WholeTable:
+    """A file of which every row could be read."""
+
+    file: str
+    rows: int
 
 
 def read_documents(
@@ -43,6 +56,7 @@ def read_documents(
     keep: Sequence[str] = (),
     encoding: str | None = None,
     on_error: OnError = None,
+    on_table: Callable[[WholeTable], object] = lambda _table: None,
 ) -> Iterator[Document]:
     """One document per file, or per row of a table, in the order given. `-` is standard input.
 
@@ -54,7 +68,12 @@ def read_documents(
             if suffix_of(file.path) in TABLE_SUFFIXES or (
                 file.path == STDIN and (columns or id_column or keep)
             ):
-                yield from table.documents(file, read_table(file.path, table.columns, encoding, on_error))
+                faults, rows = table.faults, table.rows
+                yield from table.documents(file, read_table(file.path, table.columns, encoding, table.skip))
+                rows = table.rows - rows
+                # A file of no bytes is more likely an accident than a table whose rows were deleted.
+                if table.faults == faults and file.path != STDIN and (rows or read_bytes(file.path)):
+                    on_table(WholeTable(identity_of(file.path), rows))
             else:
                 yield from _whole_file(file, encoding, table)
         except InputError as error:
@@ -80,40 +99,50 @@ class _Table:
             list(required), [name for name in ("id", "title") if name not in required], texts
         )
         self._first_use: dict[str, tuple[str, int]] = {}
+        self.rows = self.faults = 0
+
+    def skip(self, error: InputError) -> None:
+        self.faults += 1
+        report(error, self.on_error)
 
     def documents(self, file: File, rows: Iterator[Row]) -> Iterator[Document]:
+        path = FROM_STDIN if file.path == STDIN else identity_of(file.path)
         for row in rows:
             try:
-                document = self._document(file, row)
+                document = self._document(file, path, row)
             except InputError as error:
-                report(error, self.on_error)
+                self.skip(error)
             else:
+                self.rows += 1
                 yield document
 
-    def _document(self, file: File, row: Row) -> Document:
+    def _document(self, file: File, path: str, row: Row) -> Document:
         for column in self.texts:
             if isinstance(row.values[column], list | dict | bool):
                 raise row.error(column, "is not text")
         text = "\n\n".join(filter(None, map(row.text, self.texts)))
         limits.check_length(row.where, len(text))
         own_id = row.text(self.id_column or "id").strip()
-        if own_id:
-            self._claim(own_id, row)
-        elif self.id_column:
+        if self.id_column and not own_id:
             raise InputError(f"{row.where}: its {self.id_column} is empty.")
         place = row.where.removeprefix(shown(file.path))
         name = own_id if self.id_column else row.text("title").strip() or own_id or file.name + place
         kept = {column: row.text(column) for column in self.keep}
-        identity = own_id or identity_of_file(file, text) + place
-        return Document(name, text, identity, len(self.texts) > 1, kept, own_id or None)
+        # Nobody has said that an id which we found by ourselves means anything in another table.
+        within = f"{row.source.removeprefix(shown(file.path))}, id {own_id}" if own_id else place
+        if own_id:
+            self._claim(own_id if self.id_column else path + within, own_id, row)
+        origin = identity_of_file(file, text) if file.path == STDIN else path
+        identity = own_id if self.id_column else origin + within
+        return Document(name, text, identity, len(self.texts) > 1, kept, own_id or None, path)
 
-    def _claim(self, own_id: str, row: Row) -> None:
-        if own_id in self._first_use:
-            source, position = self._first_use[own_id]
+    def _claim(self, identity: str, own_id: str, row: Row) -> None:
+        if identity in self._first_use:
+            source, position = self._first_use[identity]
             raise InputError(
                 f"{row.where}: the id {own_id!r} is repeated. It is also in {source}, row {position}."
             )
-        self._first_use[own_id] = row.source, row.position
+        self._first_use[identity] = row.source, row.position
 
 
 def _is_json_lines(text: str) -> bool:

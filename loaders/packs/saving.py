@@ -1,10 +1,12 @@
 """Documents into and out of a database. One that is saved again keeps its node, and so the user's edges."""
 
 import tempfile
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -16,11 +18,10 @@ from kanrengo import progress
 from kanrengo.cypher import by_key
 from kanrengo.cypher.arrow import completed, table_of, typed
 from kanrengo.cypher.parts import DOCUMENT_EDGES, DOCUMENT_NODES, OWNING
-from kanrengo.cypher.schema.documents import ABOUT, DOCUMENT, PREFIX
+from kanrengo.cypher.schema.documents import ABOUT, ANALYSIS, DOCUMENT
 from kanrengo.cypher.schema.knowledge import LANGUAGES, TERM, term_key
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.store import Store, Writer
-from kanrengo.errors import InputError
 
 Tables = Mapping[Node | Edge, pa.Table]
 ROWS_A_GROUP = {"ladybug": 1_500_000, "neo4j": 100_000}
@@ -33,16 +34,41 @@ class Destination(Protocol):
     def writing(self, *, keeps_knowledge: bool) -> AbstractContextManager[Writer]: ...
 
 
+@dataclass
+class Verdict:
+    """The keys of the documents that are not written whole."""
+
+    left_out: list[str] = field(default_factory=list)
+    topics_only: list[str] = field(default_factory=list)
+    without: Collection[Edge] = ()
+    """Kinds of edge that no document gets."""
+
+
+class Gate(ABC):
+    """Decides under the writers' lock, since what was read before it may have changed.
+
+    A transaction that proves too large is tried again in halves, so both methods must be safe to repeat.
+    """
+
+    @abstractmethod
+    def admit(self, writer: Writer, documents: pa.Table) -> Verdict:
+        """Sees the documents of a change, without their texts. Raising undoes that change."""
+
+    def conclude(self, writer: Writer) -> bool:
+        """Ends the last change. Says whether it removed documents."""
+        return False
+
+
 class DocumentSpool:
     """Keeps whole documents on disk until they are written, so that memory is flat.
 
-    With `updating`, the documents are saved ones: they keep the properties that are not given. With
-    `topics_only`, they also keep their sentences.
+    A stored document keeps the properties that are not given, and with `keeps_topics` its topics.
     """
 
-    def __init__(self, *, updating: bool = False, topics_only: bool = False) -> None:
-        self.documents = self._replaced = 0
-        self._updating, self._topics_only = updating, topics_only
+    def __init__(self, gate: Gate, *, keeps_topics: bool = False) -> None:
+        self.has_written = self._has_replaced = False
+        self._gate, self._keeps_topics = gate, keeps_topics
+        self._columns: list[str] = []
         self._folder = tempfile.TemporaryDirectory(prefix="kanrengo-")
         self._batches: list[tuple[list[Node | Edge], int]] = []
         self._rows = self._batches_sent = 0
@@ -59,12 +85,12 @@ class DocumentSpool:
     def add(self, tables: Tables) -> None:
         """Some documents, with all that belongs to them."""
         for kind, table in tables.items():
-            whole = typed(kind, table) if self._updating and kind is DOCUMENT else completed(kind, table)
+            whole = typed(kind, table) if kind is DOCUMENT else completed(kind, table)
             feather.write_feather(whole, self._path(len(self._batches), kind))
         rows = sum(table.num_rows for table in tables.values())
         self._batches.append((list(tables), rows))
         self._rows += rows
-        self.documents += tables[DOCUMENT].num_rows
+        self._columns = [name for name in tables[DOCUMENT].column_names if name != "text"]
 
     def write_ahead(self, database: Destination) -> None:
         """Keep Neo4j busy while more is added, once this has grown beyond one transaction anyway."""
@@ -81,7 +107,6 @@ class DocumentSpool:
         batches = self._unsent()
         if not batches:
             return
-        _refuse_repeats(self._keys(DOCUMENT, batches))
         with progress.task("Saving", len(batches)) as advance:
             if database.store.dialect == "ladybug":
                 self._commit(database, batches, advance)
@@ -116,29 +141,52 @@ class DocumentSpool:
 
     def _commit(self, database: Destination, batches: range, advance: progress.Advance) -> None:
         with database.writing(keeps_knowledge=True) as writer:
-            self._replaced += self._clear(writer, batches)
+            documents = pa.concat_tables(self._tables(DOCUMENT, batches, self._columns))
+            verdict = self._gate.admit(writer, documents)
+            left_out, topics_only = by_key.keys_of(verdict.left_out), by_key.keys_of(verdict.topics_only)
+            skipped = self._not_to_write(batches, pa.concat_arrays([left_out, topics_only]))
+            coming = {
+                node: by_key.without(self._keys(node, batches), skipped[node]) for node in DOCUMENT_NODES
+            }
+            replaced = clear_documents(writer, coming, keeping=[ABOUT] * self._keeps_topics)
+            by_key.delete_edges(writer, ABOUT, topics_only)
+            if len(topics_only):
+                analysed = documents.filter(pc.is_in(documents["key"], topics_only))
+                writer.put_nodes(DOCUMENT, analysed.select(["key", *ANALYSIS]))
             for group in self._groups(batches, ROWS_A_GROUP[database.store.dialect]):
-                self._put(writer, group)
+                self._put(writer, group, skipped, verdict)
                 advance(len(group))
-            if self._replaced and batches.stop == len(self._batches):
+            self._has_replaced |= bool(replaced or len(topics_only)) and not self._keeps_topics
+            if batches.stop == len(self._batches) and (self._gate.conclude(writer) or self._has_replaced):
                 delete_unused_labels(writer)
+        self.has_written = True
 
-    def _clear(self, writer: Writer, batches: range) -> int:
-        if not self._topics_only:
-            return clear_documents(writer, {node: self._keys(node, batches) for node in DOCUMENT_NODES})
-        by_key.delete_edges(writer, ABOUT, keys := self._keys(DOCUMENT, batches))
-        return len(keys)
+    def _not_to_write(self, batches: range, documents: pa.Array) -> dict[Node, pa.Array]:
+        """The keys of some documents, and of the nodes that the spool has for them."""
+        keys = dict.fromkeys(DOCUMENT_NODES, documents)
+        for edge in OWNING if len(documents) else ():
+            own = (t.filter(pc.is_in(t["source"], keys[edge.source])) for t in self._tables(edge, batches))
+            keys[edge.target] = by_key.key_column(own, "target")
+        return keys
 
-    def _put(self, writer: Writer, batches: range) -> None:
+    def _put(
+        self, writer: Writer, batches: range, skipped: Mapping[Node, pa.Array], verdict: Verdict
+    ) -> None:
         for node in DOCUMENT_NODES:
-            if tables := self._tables(node, batches):
-                writer.put_nodes(node, pa.concat_tables(tables))
-        for edge in DOCUMENT_EDGES:
-            if tables := self._tables(edge, batches):
-                edges = pa.concat_tables(tables)
+            if nodes := self._rows_but(node, batches, "key", skipped[node]):
+                writer.put_nodes(node, nodes)
+        for edge in (edge for edge in DOCUMENT_EDGES if edge not in verdict.without):
+            sources = by_key.keys_of(verdict.left_out) if edge is ABOUT else skipped[edge.source]
+            if edges := self._rows_but(edge, batches, "source", sources):
                 if edge.target is TERM:
                     _add_labels(writer, pc.unique(edges["target"]))
                 writer.add_edges(edge, edges)
+
+    def _rows_but(self, kind: Node | Edge, batches: range, column: str, keys: pa.Array) -> pa.Table | None:
+        if not (tables := self._tables(kind, batches)):
+            return None
+        table = pa.concat_tables(tables)
+        return table.filter(pc.invert(pc.is_in(table[column], keys))) if len(keys) else table
 
     def _groups(self, batches: range, limit: int) -> Iterator[range]:
         start, rows = batches.start, 0
@@ -159,10 +207,12 @@ class DocumentSpool:
         return Path(self._folder.name, f"{number}-{kind.table}")
 
 
-def clear_documents(writer: Writer, coming: Mapping[Node, pa.Array]) -> int:
+def clear_documents(
+    writer: Writer, coming: Mapping[Node, pa.Array], *, keeping: Collection[Edge] = ()
+) -> int:
     """Make room for the nodes with these keys. Gives how many of the documents were there."""
     saved = by_key.present(writer, DOCUMENT, coming[DOCUMENT])
-    _delete(writer, saved, coming)
+    _delete(writer, saved, coming, keeping)
     return len(saved)
 
 
@@ -183,7 +233,9 @@ def delete_unused_labels(writer: Writer) -> None:
         by_key.delete_unlinked(writer, TERM, labels)
 
 
-def _delete(writer: Writer, documents: pa.Array, staying: Mapping[Node, pa.Array]) -> None:
+def _delete(
+    writer: Writer, documents: pa.Array, staying: Mapping[Node, pa.Array], keeping: Collection[Edge] = ()
+) -> None:
     """From the leaves up, so that work that was cut off can still be found from its documents."""
     owned = {DOCUMENT: documents}
     for edge in OWNING:
@@ -191,12 +243,6 @@ def _delete(writer: Writer, documents: pa.Array, staying: Mapping[Node, pa.Array
     for edge in reversed(DOCUMENT_EDGES):
         if edge in OWNING:
             by_key.delete_nodes(writer, edge.target, by_key.without(owned[edge.target], staying[edge.target]))
-        by_key.delete_edges(writer, edge, owned[edge.source])
+        if edge not in keeping:
+            by_key.delete_edges(writer, edge, owned[edge.source])
     by_key.delete_nodes(writer, DOCUMENT, by_key.without(documents, staying[DOCUMENT]))
-
-
-def _refuse_repeats(keys: pa.Array) -> None:
-    counts = pc.value_counts(keys)
-    if len(counts) < len(keys):
-        repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0].as_py()
-        raise InputError(f"{repeated.removeprefix(PREFIX)!r} names two documents. Nothing was saved.")

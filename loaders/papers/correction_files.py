@@ -18,11 +18,14 @@ from kanrengo.loaders.inputs.rows import Row, read_rows
 _GUARD_AGAINST_FORMULAS = re.compile(r"^'(?=[=+\-@])")
 
 
-def read_correction_file(
-    path: Location, reader: Reader, encoding: str | None, on_error: OnError
+def read_correction_rows(path: Location, encoding: str | None, on_error: OnError) -> list[Row]:
+    return list(read_rows(path, ("phrase", "tag"), ("paper", "start"), encoding=encoding, on_error=on_error))
+
+
+def checked_corrections(
+    rows: Sequence[Row], reader: Reader, on_error: OnError
 ) -> tuple[list[Correction], set[str]]:
     """The corrections, and the keys of the papers that they change. A row with no tag is left alone."""
-    rows = read_rows(path, ("phrase", "tag"), ("paper", "start"), encoding=encoding, on_error=on_error)
     papers = reader.rows("papers/papers")
     forms_by_head = defaultdict(list)
     for stored in records(reader.tables("papers/forms")):

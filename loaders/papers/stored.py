@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kanrengo.cypher.arrow import records
-from kanrengo.cypher.store import Store
+from kanrengo.cypher.store import OvertakenError, Store
 from kanrengo.engine.papers.structure import ParsedPaper
 from kanrengo.engine.papers.syntax import Syntax, unpacked
 from kanrengo.engine.papers.tagging import Tagger
@@ -44,6 +44,8 @@ def stored_papers(store: Store, papers: Sequence[dict[str, Any]]) -> Iterator[St
         with store.reading() as reader:
             texts = {row["key"]: row["text"] for row in reader.rows("papers/texts", keys=keys)}
             found = list(records(reader.tables("papers/sentences", keys=keys)))
+        if len(texts) < len(keys):
+            raise OvertakenError
         sentences = defaultdict(list)
         for row in sorted(found, key=lambda row: row["position"]):
             sentences[row["paper"]].append(row)

@@ -78,7 +78,7 @@ def test_rows_keep_their_identity_and_only_stored_texts_are_refreshed(kb, db, ru
     rows = {"april.csv": "1,2026/4/1,鉄\n2,2026/4/2,鉄\n", "may.csv": "2,2026/5/2,投手\n"}
     for name, text in rows.items():
         (tmp_path / name).write_text("no,date,text\n" + text, "utf-8")
-        options = "--id-column", "no", "--keep", "date", "--jobs", 1, "--db", db
+        options = "--id-column", "no", "--keep", "date", "--replace", "--jobs", 1, "--db", db
         assert run("analyze", tmp_path / name, "--save-topics", *options).returncode == 0
     assert sorted(column(kb, "MATCH (d:Document) RETURN d.date")) == ["2026-04-01", "2026-05-02"]
     assert column(kb, "MATCH (s:Sentence) RETURN s") == []

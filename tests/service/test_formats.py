@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from graph_contents import column, contents, weights
+from graph_contents import add_own_node, column, contents, weights
 from small_knowledge import RELATED
 
 import kanrengo
@@ -69,6 +69,20 @@ def test_the_first_call_may_be_a_write_that_also_reads(old, later_schema, tmp_pa
     old.terms.add(tmp_path / "words.csv")
     assert ("スタジアム", "競技場") in [(each.term, each.alias_of) for each in old.terms.list()]
     assert column(old, STORED_FORMAT) == [str(FORMAT)]
+
+
+def test_rows_of_format_1_are_known_again_when_their_file_is_saved(old, tmp_path):
+    table = tmp_path / "t.csv"
+    for name, text in (("1", "鉄。"), ("2", "銅。"), (f"{table}, row 9", "金属。")):
+        old.analyze(text, name=name, save=True)
+    old.cypher("MATCH (d:Document) SET d.digest = NULL", write=True)
+    add_own_node(old, "Document", "saved:1")
+    for text in ("鉄。", "鉄と銅。"):
+        table.write_text(f"id,text\n1,{text}\n2,投手。\n", "utf-8")
+        old.documents.add(table)
+    assert column(old, "MATCH (:Note)-->(d:Document) RETURN d.text") == ["鉄と銅。"]
+    texts = "MATCH (d:Document) WHERE NOT d.name IN ['match', 'steel.txt'] RETURN d.text"
+    assert sorted(column(old, texts)) == sorted(["鉄と銅。", "銅。", "投手。"])
 
 
 def test_a_file_that_cannot_be_changed_is_read_as_it_is(old_file, later_schema, monkeypatch):

@@ -5,15 +5,13 @@ import pytest
 from graph_contents import add_own_node, column, contents, weights
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from small_knowledge import IDF, RELATED, write_pack
+from small_knowledge import IDF, RELATED, built, write_pack
 
 import kanrengo
-from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.schema import knowledge
 from kanrengo.errors import DatabaseError, InputError
 from kanrengo.loaders.packs import starters
 from kanrengo.loaders.packs.reader import PackReader
-from kanrengo.loaders.packs.writer import PackWriter
 from kanrengo.service import loading
 
 AWKWARD = ["C:\\", '5" disk', "a,b", "NA", "null", "007", "'}) DETACH DELETE", "=1+1", "[1]", "a#b:c"]
@@ -21,17 +19,6 @@ AWKWARD = ["C:\\", '5" disk', "a,b", "NA", "null", "007", "'}) DETACH DELETE", "
 
 def files(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-def built(folder, idf, edges=(), lang="ja"):
-    keys = {name: f"{lang}:{name}" for name in idf}
-    with PackWriter(folder) as pack:
-        terms = {"key": list(keys.values()), "name": list(idf), "lang": lang, "idf": list(idf.values())}
-        pack.add_nodes(knowledge.TERM, table_of(knowledge.TERM, **terms))
-        for source, target, weight in edges:
-            edge = table_of(knowledge.RELATED, source=keys[source], target=keys[target], weight=weight)
-            pack.add_edges(knowledge.RELATED, edge)
-    return folder
 
 
 def test_awkward_names_and_documents_survive_every_route(kb, tmp_path):

@@ -1,4 +1,6 @@
 import pytest
+from graph_contents import before_next_write
+from small_knowledge import write_pack
 from small_tags import small_starter  # noqa: F401
 
 import kanrengo
@@ -56,9 +58,14 @@ def test_papers_are_stored_replaced_corrected_and_exported(kb, tmp_path):
     paper.write_text("A new first sentence is here. " + TEXT, encoding="utf-8")
     kb.papers.add(paper)
     assert tags_of(kb, "zork") == corrected
-    assert kb.tags.train().papers == 1
-    counted = [{"tag": "APA", "frequency": 1}, {"tag": "CON", "frequency": 1}]
-    assert kb.cypher(TRAINED) == counted
+    shipped = len(kb.tags.links())
+    counted = [
+        row | {"frequency": row["frequency"] + (row["tag"] in ("APA", "CON"))} for row in kb.cypher(TRAINED)
+    ]
+    for _ in range(2):
+        trained = kb.tags.train()
+        assert trained.papers == 1 and trained.links >= shipped
+        assert kb.cypher(TRAINED) == counted
 
     kb.export(tmp_path / "pack")
     with kanrengo.open(tmp_path / "other.lbug") as other:
@@ -66,6 +73,27 @@ def test_papers_are_stored_replaced_corrected_and_exported(kb, tmp_path):
         assert other.tags.infer("MAT", "MAN", "in", top=0) == kb.tags.infer("MAT", "MAN", "in", top=0)
         other.papers.add(paper)
         assert (tags_of(other, "zork"), other.cypher(TRAINED)) == (corrected, counted)
+
+
+def test_a_paper_outlasts_analyze_and_other_writers(kb, db, run, tmp_path, monkeypatch):
+    kb.load(write_pack(tmp_path / "pack", {"steel": 5, "hearth": 6}, {}, {}), lang="en")
+    paper, other = written(tmp_path, "a.txt", TEXT), written(tmp_path, "b.txt", "It lay in a zork.")
+    kb.papers.add(paper, jobs=1)
+    steps, tags = kb.papers.steps(), tags_of(kb, "zork")
+    assert "1 replaced" in run("analyze", paper, "--save", "--top", 1, "--db", db).stderr
+    paper.write_text("The hearth is new.", encoding="utf-8")
+    assert "stays as it is" in run("analyze", paper, "--save-topics", "--db", db).stderr
+    assert steps and (kb.papers.steps(), tags_of(kb, "zork")) == (steps, tags)
+
+    with kanrengo.open(db) as second:
+        fix = written(tmp_path, "fix.csv", "phrase,tag\nzork,LAW\n")
+        before_next_write(kb, monkeypatch, lambda: second.papers.correct(fix))
+        kb.papers.add(other, jobs=1)
+        assert tags_of(kb, "zork") == [("LAW", False)] * 3
+        before_next_write(kb, monkeypatch, lambda: second.documents.remove("b.txt"))
+        assert kb.papers.retag() == 1
+    topics = "MATCH (d:Document)-[:ABOUT]->() RETURN d.name AS name, d.text AS text, d.top AS top"
+    assert kb.cypher(topics) == [{"name": "a.txt", "text": TEXT, "top": 1}]
 
 
 @pytest.fixture

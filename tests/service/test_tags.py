@@ -1,8 +1,10 @@
 import pytest
+from small_knowledge import built
 from small_tags import small_starter  # noqa: F401
 
 import kanrengo
 from kanrengo.errors import InputError, NotFoundError, UsageError
+from kanrengo.loaders.packs import starters
 from kanrengo.service import tag_store
 
 # n(tag, EVE, "under"), entropy, P(tag | EVE, "under") and P(EVE | tag). The paper misprints PRO's entropy.
@@ -71,7 +73,7 @@ def test_wrong_usage_is_named(empty, tmp_path):
 
 
 @pytest.mark.usefixtures("small_starter")
-def test_the_graph_holds_the_term_data_and_the_networks(kb, tmp_path):
+def test_the_graph_holds_the_term_data_and_the_networks(kb, tmp_path, monkeypatch):
     terms = tmp_path / "terms.csv"
     terms.write_text("term,tag,broader\nHearths,APA,\nzork,,blorb\nblorb,,zork|crucible\n")
     assert kb.tags.load(terms) == kanrengo.service.tags.LoadedTerms(4, 4)
@@ -99,6 +101,14 @@ def test_the_graph_holds_the_term_data_and_the_networks(kb, tmp_path):
     terms.write_text("term,tag\nzork,TOL\n")
     kb.tags.load(terms, replace=True)
     assert (tag_of(kb, "zork"), tag_of(kb, "crucible")[1]) == (("TOL", "terms"), "network")
+
+    kb.tags.load([], tags={"furnace": "LAW"})
+    kb.cypher("MATCH (:Tag {name: 'MAN'})-[r:PREDICTS]->() DELETE r", write=True)
+    monkeypatch.setattr(starters, "FOLDER", tmp_path)
+    built(tmp_path / "en", {"steel": 5}, lang="en")
+    assert "is back" in " ".join(kb.load("starter", lang="en", replace=True).notes)
+    assert [tag_of(kb, word)[0] for word in ("zork", "furnace", "crucible")] == ["TOL", "LAW", "CON"]
+    assert kb.tags.links() == tag_store.starter_links("trained")
 
 
 @pytest.mark.usefixtures("small_starter")

@@ -61,8 +61,8 @@ def test_json_lines_are_named_by_title_or_id_or_row(write):
         gzip.compress(b'{"text":" a ","title":"T","id":7}\n{"text":"b","id":"x"}\n{"text":null}'),
     )
     assert [(each.name, each.text, each.identity) for each in read_documents([path])] == [
-        ("T", " a ", "7"),
-        ("x", "b", "x"),
+        ("T", " a ", f"{path}, id 7"),
+        ("x", "b", f"{path}, id x"),
         ("a.jsonl.gz, row 3", "", f"{path}, row 3"),
     ]
 
