@@ -15,6 +15,7 @@ QUOTED_OR_COMMENT = re.compile(
     r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\n\r]*|/\*.*?\*/""", re.DOTALL
 )
 _DEFAULT = re.compile(r"\$(\w+)\s*=\s*(.+)")
+_NO_ROWS = "No rows: "
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class LibraryQuery:
     defaults: dict[str, Any]
     text: str
     """The query without its leading comments."""
+    no_rows: str = ""
+    """What an empty result means."""
 
     @property
     def parameters(self) -> list[str]:
@@ -72,5 +75,7 @@ def parse_query(name: str, source: str) -> LibraryQuery:
         raise InputError(
             f"{name}: the default {error.doc} is not JSON. Put text in double quotes."
         ) from error
-    description = " ".join(line for line in comments if line and not _DEFAULT.fullmatch(line))
-    return LibraryQuery(name, description, defaults, "\n".join(lines[len(comments) :]).strip())
+    prose = [line for line in comments if line and not _DEFAULT.fullmatch(line)]
+    description = " ".join(line for line in prose if not line.startswith(_NO_ROWS))
+    no_rows = " ".join(line for line in prose if line.startswith(_NO_ROWS))
+    return LibraryQuery(name, description, defaults, "\n".join(lines[len(comments) :]).strip(), no_rows)

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+import kanrengo
+
 ROOT = Path(__file__).parent.parent
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -39,6 +41,10 @@ def test_a_page_runs(page, tmp_path, starter_home):
             text=True,
         )
         assert done.returncode == 0, f"{code}\n{done.stderr}"
+        assert not re.search("^No rows", done.stderr, re.MULTILINE), f"{code}\n{done.stderr}"
+    if page.name == "queries.md":  # its steps are those of the Browser guide, which runs the bare texts
+        with kanrengo.open() as kb:
+            assert [query.name for query in kb.queries() if not kb.cypher(query.text, query.defaults)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from kanrengo.cypher.catalog import query_for
@@ -118,17 +119,34 @@ class Querying(Service):
         return LibraryQuery("", "", {}, text)
 
     def cypher(
-        self, query: str | os.PathLike[str], params: Mapping[str, Any] | None = None, *, write: bool = False
+        self,
+        query: str | os.PathLike[str],
+        params: Mapping[str, Any] | None = None,
+        *,
+        collection: str | None = None,
+        write: bool = False,
     ) -> list[dict[str, Any]]:
         """Run Cypher, a file of it, or a query of the library. Without `write`, nothing is written."""
         chosen = self.query(query)
-        values = chosen.bound(params or {})
+        values = chosen.bound(
+            {**(params or {}), **({} if collection is None else {"collection": collection})}
+        )
+        is_ours = chosen in self.queries()
         if self._db.is_default:
             named = _NAMED_LANGUAGE.findall(chosen.text + json.dumps(values, default=str))
-            for lang in LANGUAGES if chosen in self.queries() else sorted(set(named)):
+            for lang in LANGUAGES if is_ours else sorted(set(named)):
                 self._db.ensure_starter(lang)
             self._db.ensure_some_starter()
-        return self._db.store.cypher(chosen.text, values, write=write)
+        run = partial(self._db.store.cypher, chosen.text, write=write)
+        if not is_ours:
+            return run(values)
+        from kanrengo.service.library_arguments import as_meant, checked
+
+        values = checked(self._db, chosen.name, values)
+        if rows := run(values):
+            return rows
+        meant = as_meant(self._db, chosen.name, values)
+        return [] if meant == values else run(meant)
 
 
 def _related(reader: Reader, edge: Edge, keys: list[str]) -> list[Related]:

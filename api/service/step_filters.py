@@ -73,6 +73,13 @@ def name_filters(
     }
 
 
+def preferred_name(database: Database, text: str, *, is_event: bool) -> str:
+    """The thesaurus's term for a word in any form, or else the word."""
+    hierarchy = _hierarchy(database)
+    named = concepts_named(text, hierarchy.names, is_event=is_event)
+    return min(map(hierarchy.preferred, named), default=text.strip().lower())
+
+
 _cached: WeakKeyDictionary[Database, tuple[str, Hierarchy]] = WeakKeyDictionary()
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -95,6 +96,8 @@ class StepSearch(Service):
             raise NotFoundError(
                 f"{self._db.store.location} holds no papers. Add some with `kanrengo papers add`."
             )
+        if paper and not any(paper in each["name"] for each in papers):
+            logging.getLogger("kanrengo").warning("No stored paper has %r in its name.", paper)
         by_paper: dict[str, list[dict[str, Any]]] = {each["key"]: [] for each in papers}
         for row in sorted(rows, key=lambda row: row["position"]):
             if all(is_within(row, wanted) for wanted in ranges):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +52,8 @@ def digest_of(row: Row) -> str | None:
 class Finder:
     """A document is called by its id, its path or its name, and all rows of a table by the table's path."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._rows = rows
         self._by: dict[tuple[str, str], list[Row]] = defaultdict(list)
         for row in rows:
             self._by["key", _identity(row)].append(row)
@@ -61,10 +62,14 @@ class Finder:
             self._by["file name", Path(row["file"] or "").name].append(row)
 
     def one(self, name: str) -> Row:
+        """To look at, for which the end of its path will do."""
         found = self._documents(name)
         if not found and (rows := self._table(name)):
             raise NotFoundError(f"{name} is a table. Give the id of one of its rows: {_choices(rows)}")
-        return _only(name, found)
+        ending = f"/{name}".replace("\\", "/")
+        return _only(
+            name, found or [row for row in self._rows if row["key"].replace("\\", "/").endswith(ending)]
+        )
 
     def all(self, name: str) -> list[Row]:
         found = self._documents(name)

@@ -95,6 +95,7 @@ def cypher(
             metavar="KEY=VALUE", help="A parameter. A value that is JSON, such as 5, is read as JSON."
         ),
     ] = None,
+    collection: options.Collection = None,
     write: Annotated[bool, typer.Option("--write", help="Let the query change the database.")] = False,
     output: options.Output = Format.table,
     db: options.Db = None,
@@ -109,9 +110,11 @@ def cypher(
             return
         chosen = kb.query(query)
         params = {name: chosen.typed(name, text) for name, text in pairs("--param", param).items()}
-        rows = kb.cypher(query, params, write=write)
+        rows = kb.cypher(query, params, collection=collection, write=write)
     if write and not rows:
         say("Done.")
+    elif chosen.no_rows and not rows:
+        say(chosen.no_rows)
     else:
         print_rows(rows, output)
 

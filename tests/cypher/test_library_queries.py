@@ -8,6 +8,7 @@ from small_knowledge import write_pack
 from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.connect import connect
 from kanrengo.cypher.schema.documents import ABOUT, ACTIVATES, DOCUMENT, HAS_SENTENCE, SENTENCE
+from kanrengo.errors import KanrengoError, NotFoundError
 
 TOPICS = {
     "a.txt": ("2026-03-02", {"球場": (3.0, False), "野球": (4.0, True)}),
@@ -31,6 +32,7 @@ def ask(kb, db, tmp_path):
     with store.writing() as writer:
         ids = [f"/{name}" for name in TOPICS]
         writer.put_nodes(DOCUMENT, table_of(DOCUMENT, key=keys, name=list(TOPICS), id=ids, date=dates))
+        writer.put_nodes(DOCUMENT, table_of(DOCUMENT, key=keys[3], collection="drafts"))
         writer.put_nodes(
             SENTENCE,
             table_of(SENTENCE, key=sentences, name="s", position=[0, 1], text=["球場だ。", "はい。"]),
@@ -49,7 +51,12 @@ def test_queries_about_words(ask):
     neighbours = [("ja", "野球", "投手", 0.9), ("ja", "野球", "球場", 0.6)]
     assert ask("neighbourhood") == ask("neighbourhood", word="ベースボール", lang="ja") == neighbours
     assert ask("neighbourhood", top=1) == neighbours[:1]
-    assert ask("neighbourhood", lang="en") == ask("neighbourhood", word="'}) DETACH DELETE") == []
+    assert ask("neighbourhood", word=" ﾍﾞｰｽﾎﾞｰﾙ", lang="JA", top=0) == neighbours
+    assert ask("neighbourhood", word="業績") == []
+    with pytest.raises(NotFoundError, match="is not a term"):
+        ask("neighbourhood", word="'}) DETACH DELETE")
+    with pytest.raises(NotFoundError, match="no knowledge in the language 'en'"):
+        ask("neighbourhood", lang="en")
 
     assert ask("senses", word="WBC") == [
         ("ja", "評議会", 0.6, "ボクシング", 0.9),
@@ -62,7 +69,9 @@ def test_queries_about_words(ask):
         (["東京ドーム", "野球", "投手"], 2, 0.45),
         (["東京ドーム", "球場", "投手"], 2, 0.27),
     ]
-    assert ask("path", **{"from": "判定", "to": "野球"}) == [(["判定", "王座", "WBC", "野球"], 3, 0.216)]
+    assert ask("path", **{"from": "判定", "to": "ベースボール"}) == [
+        (["判定", "王座", "WBC", "野球"], 3, 0.216)
+    ]
     assert ask("path", **{"from": "鉄", "to": "野球"}) == ask("path", **{"from": "鉄", "to": "鉄"}) == []
 
 
@@ -77,8 +86,23 @@ def test_queries_about_documents(ask):
         ("d.txt", 0.8, 1, "/d.txt"),
         ("c.txt", pytest.approx(0.8 / math.sqrt(2), abs=1e-6), 1, "/c.txt"),
     ]
-    assert ask("rising-topics", before="2026-03", after="2026-04") == [
-        ("投手", 0, 1, 0.5),
-        ("野球", 1, 2, 0.5),
+    for before, after in (("2026-03", "2026/4"), ("２０２６年３月", 202604)):
+        assert ask("rising-topics", before=before, after=after) == [("投手", 0, 1, 0.5), ("野球", 1, 2, 0.5)]
+
+    assert ask("implied-topic", word="野球", collection="drafts") == [("d.txt", 5.0, "/d.txt")]
+    assert [row[0] for row in ask("similar-documents", document="a.txt", collection="default")] == ["c.txt"]
+    assert ask("rising-topics", before="2026.3.20", after="2026/4", collection="default") == [
+        ("投手", 0, 1, 1.0),
+        ("野球", 0, 1, 1.0),
     ]
-    assert ask("rising-topics", before="2025", after="2026") == []
+    for query, params, cause in (
+        ("document-topics", {"document": "R9999"}, "No saved document has the name"),
+        ("implied-topic", {"word": "野球", "collection": "draft"}, "collections are: default, drafts"),
+        ("rising-topics", {"before": "2020/02"}, "dated 2020-02.*from 2026-03-02 to 2026-04-09"),
+        ("rising-topics", {"before": "2026-13"}, "A period is"),
+        ("implied-topic", {"top": -1}, "top is a count"),
+        ("step-temperatures", {}, "papers add"),
+        ("rank-tags", {}, "load starter"),
+    ):
+        with pytest.raises(KanrengoError, match=cause):
+            ask(query, **params)

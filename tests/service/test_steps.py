@@ -26,7 +26,7 @@ def paper(tmp_path):
     return tmp_path / "a.xml"
 
 
-def test_searches_follow_the_thesaurus_and_the_units(kb, paper):
+def test_searches_follow_the_thesaurus_and_the_units(kb, paper, caplog):
     with pytest.raises(NotFoundError, match="papers add"):
         kb.papers.steps()
     kb.papers.add(paper)
@@ -67,6 +67,11 @@ def test_searches_follow_the_thesaurus_and_the_units(kb, paper):
     hottest = {row["process"]: (row["steps"], row["hottest_c"]) for row in kb.cypher("step-temperatures")}
     assert hottest == {"annealing": (2, 950.0), "aging": (1, 500.0)}
     assert "1173 K" in {row["phrase"]["name"] for row in kb.cypher("step-sentences")}
+    assert kb.cypher("step-sentences", {"process": "Annealed"}) == kb.cypher("step-sentences")
+    assert kb.cypher("steps", {"material": "Steels", "event": "anneal"}) == kb.cypher("steps")
+    with pytest.raises(NotFoundError, match=r"commonest are: .*annealing"):
+        kb.cypher("step-sentences", {"process": "zorking"})
+    assert "No stored paper has 'b.xml' in its name" in caplog.text
 
     link = "MATCH (a:Concept {name: 'Ti-6Al-4V'}), (b:Concept {name: 'steel'}) CREATE (a)-[:BROADER]->(b)"
     kb.cypher(link, write=True)

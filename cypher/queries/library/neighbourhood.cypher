@@ -1,4 +1,5 @@
 // A word's related words, strongest first. An empty lang is both languages.
+// No rows: the word is a term, but has no related words.
 // $word = "野球"
 // $lang = ""
 // $top = 25

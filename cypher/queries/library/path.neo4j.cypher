@@ -1,5 +1,6 @@
 // The shortest chains of related words between two words, up to six steps either way along the edges.
 // The strength of a chain is the product of its weights.
+// No rows: no chain of one to six steps joins the two words.
 // $from = "野球"
 // $to = "経済"
 // $top = 5

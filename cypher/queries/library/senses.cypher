@@ -1,4 +1,5 @@
 // The senses of a word, likeliest first, with the related words of each.
+// No rows: the word has one meaning.
 // $word = "WBC"
 // $lang = ""
 MATCH (named:Term {name: $word})-[:ALIAS_OF*0..3]->(term:Term)

@@ -1,5 +1,6 @@
 // The process steps of the stored papers with a material, an event and a temperature, as `papers steps` finds them.
 // A term of the thesaurus also finds all that is narrower. An empty material, event or tag matches any.
+// No rows: no stored step fits all of material, event, tag, min_c and max_c.
 // $material = "steel"
 // $event = "annealing"
 // $tag = ""
