@@ -45,9 +45,12 @@ def delete_edges(writer: Writer, edge: Edge, sources: pa.Array, *, packed_only: 
 
 
 def delete_pairs(writer: Writer, edge: Edge, edges: pa.Table) -> None:
-    for batch in edges.select(["source", "target"]).to_batches(KEYS_A_QUERY):
-        if batch.num_rows:
-            writer.rows(query_for("store/delete-pairs", edge), pairs=batch.to_pylist())
+    _for_pairs(writer, query_for("store/delete-pairs", edge), edges)
+
+
+def claim_pairs(writer: Writer, edge: Edge, edges: pa.Table) -> None:
+    """Make them the user's own."""
+    _for_pairs(writer, query_for("store/claim-pairs", edge), edges)
 
 
 def delete_nodes(writer: Writer, node: Node, keys: pa.Array) -> None:
@@ -70,6 +73,12 @@ def _found(reader: Reader, query: str, keys: pa.Array) -> pa.Array:
     """The query gives one list, since Bolt is slow with many rows."""
     lists = (row["keys"] or [] for chunk in in_chunks(keys) for row in reader.rows(query, keys=chunk))
     return keys_of(pa.chunked_array(map(keys_of, lists), pa.string()))
+
+
+def _for_pairs(writer: Writer, query: str, edges: pa.Table) -> None:
+    for batch in edges.select(["source", "target"]).to_batches(KEYS_A_QUERY):
+        if batch.num_rows:
+            writer.rows(query, pairs=batch.to_pylist())
 
 
 def _delete(writer: Writer, query: str, keys: pa.Array) -> None:

@@ -60,7 +60,7 @@ class Database:
         return KnowledgeCache(self.store, self.ensure_starter, edition)
 
     def ensure_starter(self, lang: str) -> None:
-        """Give the default database a language's starter, or a newer one if the user has not changed it."""
+        """Give the default database a language's starter, or a newer one in the place of its own."""
         if self.is_default:
             from kanrengo.service.starter import ensure_starter
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from kanrengo import __version__
-from kanrengo.cypher.store import Reader
+from kanrengo.cypher.store import Reader, Writer
 from kanrengo.loaders.packs import origin
 from kanrengo.loaders.packs.manifest import FILE_NAME, Manifest, parse_manifest
 from kanrengo.loaders.packs.starters import starter_path
@@ -16,7 +16,7 @@ from kanrengo.service.loading import STARTER, Load, open_pack
 
 
 def ensure_starter(database: Database, lang: str) -> None:
-    """Load a language's starter where it has no knowledge yet, or over an older one that is unchanged."""
+    """Load a language's starter where it has no knowledge yet, or in the place of an older one."""
     with database.reading() as reader:
         if not _wants_starter(reader, lang):
             return
@@ -25,18 +25,30 @@ def ensure_starter(database: Database, lang: str) -> None:
         if not _wants_starter(writer, lang):  # another process was quicker
             return
         earlier = origin.read_origin(writer, lang)
-        if earlier and (earlier.is_extended or origin.edited_parts(writer, lang, earlier)):
-            origin.write_origin(
-                writer, lang, dataclasses.replace(earlier, digest=load.packs[0].manifest.digest)
-            )
-            notes = [
-                "There is a newer starter, but you have changed this one. "
-                f"To take it, run: kanrengo load starter --replace --lang {lang}"
-            ]
-        else:
-            notes = load.write(writer)
+        notes = _upgrade(writer, lang, earlier, load) if earlier else load.write(writer)
     for note in notes:
         logging.getLogger("kanrengo").warning(note)
+
+
+def _upgrade(writer: Writer, lang: str, earlier: origin.Origin, load: Load) -> list[str]:
+    from kanrengo.loaders.packs.fingerprints import claim_changes, record_path
+
+    (starter,) = load.packs
+    edited = origin.edited_parts(writer, lang, earlier)
+    if (edited or earlier.has_added_pack) and not record_path(earlier.digest).exists():
+        origin.write_origin(writer, lang, dataclasses.replace(earlier, digest=starter.manifest.digest))
+        return [
+            "There is a newer starter, but your changes to this one cannot be told from the rest. "
+            f"To take it without them, run: kanrengo load starter --replace --lang {lang}"
+        ]
+    claim_changes(writer, lang, earlier.digest, starter, edited)
+    origin.write_origin(
+        writer, lang, dataclasses.replace(earlier, tallies=origin.tally(writer, lang, origin.TALLIES))
+    )
+    notes = [f"The default database has taken the newer starter ({lang}), and kept your own changes."]
+    if edited:
+        notes.append("Terms or edges of the earlier starter that you deleted with Cypher may be back.")
+    return notes + load.write(writer)
 
 
 def _wants_starter(reader: Reader, lang: str) -> bool:

@@ -10,7 +10,7 @@ from kanrengo.cypher import by_key
 from kanrengo.cypher.parts import DOCUMENT_NODES, PACK_KINDS, SHARED_EDGES, SHARED_NODES
 from kanrengo.cypher.schema import knowledge
 from kanrengo.cypher.schema.documents import DOCUMENT
-from kanrengo.cypher.schema.knowledge import LANGUAGES, RELATED
+from kanrengo.cypher.schema.knowledge import LANGUAGES
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.schema.papers import CUE
 from kanrengo.cypher.store import Writer
@@ -19,8 +19,6 @@ from kanrengo.loaders.packs.merging import Merge, Mode, in_language
 from kanrengo.loaders.packs.pack import Pack
 from kanrengo.loaders.packs.saving import clear_documents, delete_unused_labels
 from kanrengo.loaders.packs.spellings import adopt_normal_forms
-
-TALLIED_EDGES = 10_000_000  # summing more would take Neo4j minutes
 
 
 def first_clash(writer: Writer, pack: Pack) -> str | None:
@@ -39,10 +37,10 @@ def load_pack(writer: Writer, pack: Pack, mode: Mode, *, name: str) -> list[str]
     languages = pack.manifest.languages
     origins = {lang: origin.read_origin(writer, lang) for lang in languages}
     notes = [
-        f"Edits that were made with Cypher to the earlier pack's {', '.join(parts)} ({lang}) are not kept."
+        note
         for lang, earlier in origins.items()
         if mode is Mode.REPLACE and earlier and not writer.unfinished
-        if (parts := origin.edited_parts(writer, lang, earlier))
+        for note in _lost_edits(writer, lang, earlier)
     ]
     # In a language without knowledge, a pack may still have the terms that label its documents.
     merges = {
@@ -52,7 +50,7 @@ def load_pack(writer: Writer, pack: Pack, mode: Mode, *, name: str) -> list[str]
     }
     with progress.task(f"Loading {name}", pack.manifest.rows) as advance, ExitStack() as stack:
         for lang in languages if mode is not Mode.REPLACE else ():
-            stack.enter_context(origin.extending(writer, lang))
+            stack.enter_context(origin.extending(writer, lang, adds_pack=mode is Mode.FILL))
         for merge in merges.values():
             merge.prepare()
         replaced = clear_documents(writer, {node: pack.keys(node) for node in DOCUMENT_NODES})
@@ -69,14 +67,27 @@ def load_pack(writer: Writer, pack: Pack, mode: Mode, *, name: str) -> list[str]
     for lang in languages:
         adopt_normal_forms(writer, lang)
         if mode is Mode.REPLACE or (mode is Mode.FILL and not origins[lang]):
-            _record_origin(writer, pack, lang, name)
+            _record_origin(writer, pack, lang, name, merges[lang].tallies())
     return notes
+
+
+def _lost_edits(writer: Writer, lang: str, earlier: origin.Origin) -> Iterator[str]:
+    if parts := origin.edited_parts(writer, lang, earlier):
+        yield (
+            f"Edits that were made with Cypher to the earlier pack's {', '.join(parts)} ({lang}) "
+            "are not kept, but for those that also set packed = false."
+        )
+    # Format 1 has no tally of the edges of a very large pack.
+    if parts := [part for part in origin.TALLIES if part not in earlier.tallies]:
+        yield f"If you edited the earlier pack's {', '.join(parts)} ({lang}) with Cypher, that is not kept."
 
 
 def _fitted(kind: Node | Edge, piece: pa.Table, merges: dict[str, Merge]) -> Iterator[pa.Table]:
     parts = [piece]
     if kind in knowledge.NODES or kind in knowledge.EDGES:
-        parts = [merge.fitted(kind, in_language(piece, lang)) for lang, merge in merges.items()]
+        parts = [
+            part for lang, merge in merges.items() for part in merge.fitted(kind, in_language(piece, lang))
+        ]
     return (part for part in parts if part.num_rows)
 
 
@@ -89,10 +100,8 @@ def _clear_shared(writer: Writer, pack: Pack) -> None:
         by_key.delete_nodes(writer, CUE, by_key.without(by_key.key_column(writer.nodes(CUE)), pack.keys(CUE)))
 
 
-def _record_origin(writer: Writer, pack: Pack, lang: str, name: str) -> None:
+def _record_origin(writer: Writer, pack: Pack, lang: str, name: str, known: dict[str, str]) -> None:
     about = pack.manifest.about
     about = about["knowledge"].get(lang, {}).get("about", {}) if "knowledge" in about else about
-    is_large = pack.manifest.tables.get(RELATED.table, {}).get("rows", 0) > TALLIED_EDGES
-    parts = [part for part in origin.TALLIES if not (is_large and part.startswith("related"))]
-    tallies = origin.tally(writer, lang, parts)
+    tallies = origin.tally(writer, lang, [part for part in origin.TALLIES if part not in known]) | known
     origin.write_origin(writer, lang, origin.Origin(name, pack.manifest.digest, __version__, about, tallies))

@@ -21,6 +21,7 @@ from kanrengo.cypher.schema.knowledge import (
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.store import Writer
 from kanrengo.loaders.packs.held import read_held, read_pairs
+from kanrengo.loaders.packs.origin import RELATED_WORDS, EdgeTally
 from kanrengo.loaders.packs.pack import Pack
 
 EXAMPLES = 3
@@ -48,7 +49,9 @@ class Merge:
         self._wanted = _union(_keys(held.terms, known & (listed | ignored)), own_aliases["target"])
         """Terms that stay terms, whatever the pack says."""
         self._fixed = {TERM: keys_of([]), SENSE: keys_of([])}
-        """Nodes that stay exactly as they are."""
+        """Nodes that stay as they are."""
+        self._related = EdgeTally()
+        self._own_terms: pa.Table | None = None
         if mode is Mode.REPLACE:
             self._fixed[TERM] = _union(_keys(held.terms, known & ~packed & ~listed), own_aliases["source"])
             self._fixed[SENSE] = _keys(held.senses, ~packed)
@@ -70,8 +73,22 @@ class Merge:
             self._taken[edge] = read_pairs(self._writer, edge, self._lang)
         if self._mode is Mode.CORRECT:
             by_key.delete_edges(self._writer, ALIAS_OF, self._pack.keys(TERM))
+        if self._mode is Mode.REPLACE and pc.any(pc.is_in(self._fixed[TERM], self._pack.keys(TERM))).as_py():
+            is_own = pc.field("key").isin(self._fixed[TERM]) & pc.field("idf").is_valid()
+            self._own_terms = pa.concat_tables(piece.filter(is_own) for piece in self._writer.nodes(TERM))
 
-    def fitted(self, kind: Node | Edge, piece: pa.Table) -> pa.Table:
+    def fitted(self, kind: Node | Edge, piece: pa.Table) -> list[pa.Table]:
+        """What to write of a piece."""
+        rows = self._unopposed(kind, piece)
+        if kind is RELATED and self._mode is Mode.REPLACE:
+            self._related.add(rows)
+        return [rows, self._filled_own_terms(piece)] if kind is TERM and self._own_terms else [rows]
+
+    def tallies(self) -> dict[str, str]:
+        """Those that are known without a query, once all is written."""
+        return {RELATED_WORDS: str(self._related)} if self._mode is Mode.REPLACE else {}
+
+    def _unopposed(self, kind: Node | Edge, piece: pa.Table) -> pa.Table:
         """Without the rows that must yield to what is there."""
         if not self._held.terms.num_rows:
             return piece
@@ -128,6 +145,14 @@ class Merge:
             if edge in self._taken
             for row in self._taken[edge].filter(is_idle).to_pylist()
         ]
+
+    def _filled_own_terms(self, terms: pa.Table) -> pa.Table:
+        """A term of the user's still takes from the pack what it has no value for."""
+        assert self._own_terms is not None
+        terms = terms.filter(pc.field("key").isin(keys_of(self._own_terms["key"])))
+        own = self._own_terms.take(pc.index_in(terms["key"], keys_of(self._own_terms["key"])))
+        columns = [name for name in TERM.columns if name not in ("listed", "ignored", "packed", "source")]
+        return pa.table({name: pc.coalesce(own[name], terms[name]) for name in columns})
 
     def _fitted_terms(self, terms: pa.Table) -> pa.Table:
         terms = terms.filter(pc.field("idf").is_valid() | ~pc.field("key").isin(self._wanted))

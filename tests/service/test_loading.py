@@ -10,7 +10,6 @@ from small_knowledge import IDF, RELATED, built, write_pack
 import kanrengo
 from kanrengo.cypher.schema import knowledge
 from kanrengo.errors import DatabaseError, InputError
-from kanrengo.loaders.packs import starters
 from kanrengo.loaders.packs.reader import PackReader
 from kanrengo.service import loading
 
@@ -116,7 +115,8 @@ def test_replacing_keeps_what_is_the_users(kb, tmp_path, monkeypatch, rows_a_tra
 
 
 def test_replacing_keeps_an_edge_made_with_cypher_and_reports_an_edit(kb, tmp_path):
-    kb.load(pack := write_pack(tmp_path / "pack"), lang="ja")
+    kb.load(pack := write_pack(tmp_path / "pack", related=RELATED | {"判定": {"王座": 1 / 3}}), lang="ja")
+    assert kb.load(pack, lang="ja", replace=True).notes == []
     edit = "MATCH (a:Term {key: 'ja:銅'})-[r:RELATED]->(), (b:Term {key: 'ja:鉄'}) SET r.weight = 0.1"
     kb.cypher(f"{edit} CREATE (a)-[:RELATED {{weight: 0.3}}]->(b)", write=True)
     (note,) = kb.load(pack, lang="ja", replace=True).notes
@@ -163,22 +163,3 @@ def test_a_database_of_a_newer_format_is_refused(kb, db, tmp_path):
         with kanrengo.open(db) as later, pytest.raises(DatabaseError, match=r"format 99.*up to 2"):
             use(later)
     assert written is None or Path(db).read_bytes() == written
-
-
-def test_the_default_database_follows_the_starter_until_it_is_changed(tmp_path, monkeypatch, caplog):
-    def ship(weight):
-        monkeypatch.setattr(starters, "FOLDER", tmp_path / str(weight))
-        built(starters.starter_path("ja"), {"鉄": 1, "銅": 2}, [("鉄", "銅", weight)])
-
-    with kanrengo.open() as default, kanrengo.open(tmp_path / "own.lbug") as own:
-        for weight in (0.1, 0.2):
-            ship(weight)
-            assert weights(default, "鉄") == {"銅": weight}
-        default.cypher("MATCH ()-[r:RELATED]->() SET r.weight = 0.9", write=True)
-        ship(0.3)
-        assert weights(default, "鉄") == {"銅": 0.9}
-        assert "load starter --replace" in caplog.text
-        with pytest.raises(kanrengo.KanrengoError, match="load starter"):
-            own.related("鉄")
-        own.load("starter", lang="ja")
-        assert weights(own, "鉄") == {"銅": 0.3}
