@@ -59,8 +59,11 @@ def delete_nodes(writer: Writer, node: Node, keys: pa.Array) -> None:
 
 
 def delete_unlinked(writer: Writer, node: Node, keys: pa.Array) -> pa.Array:
-    """Delete those that no edge touches, and give the others."""
+    """Delete those that no edge touches and that the user has added nothing to. Give the others."""
     unlinked = _found(writer, query_for("store/unlinked", node), keys)
+    if len(unlinked):
+        added_to = writer.own().on_nodes(node, unlinked.to_pylist())
+        unlinked = without(unlinked, keys_of([str(each.ref.key) for each in added_to]))
     delete_nodes(writer, node, unlinked)
     return without(keys, unlinked)
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from kanrengo.cypher.schema import EDGES, NODES
+from kanrengo.cypher.schema import EDGES, KINDS, NODES
 from kanrengo.cypher.schema.model import Edge, Node
+from kanrengo.cypher.upgrading import later_properties, table_name
 
 TABLE_NAMES = {node.label for node in NODES} | {edge.type for edge in EDGES}
 
@@ -37,6 +38,17 @@ def missing_statements(present: Mapping[str, Table]) -> list[str]:
             statements += _added(edge.type, edge, table.columns | {"source", "target"})
         tables[edge.type] = Table(table.columns | set(edge.properties), table.ends | {ends})
     return statements
+
+
+def users_columns(present: Mapping[str, Table]) -> list[tuple[str, str]]:
+    """Of a file of format 1, the tables and columns whose names we have since taken."""
+    later = {(table_name(kind), name) for kind in KINDS for name in later_properties(kind)}
+    return sorted(
+        (table, column)
+        for table in present
+        for column in present[table].columns
+        if (table, column.lower()) in later
+    )
 
 
 def between(edge: Edge) -> str:

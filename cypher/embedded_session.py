@@ -16,13 +16,16 @@ from typing import TYPE_CHECKING, Any
 import ladybug
 
 from kanrengo.cypher.catalog import query_text
-from kanrengo.cypher.embedded_schema import TABLE_NAMES, Table, between, missing_statements
+from kanrengo.cypher.embedded_schema import TABLE_NAMES, Table, between, missing_statements, users_columns
 from kanrengo.cypher.schema.meta import FORMAT, FORMAT_KEY, META, check_format
 from kanrengo.cypher.schema.model import Edge, Node
+from kanrengo.cypher.upgrading import announce_renaming
 from kanrengo.errors import DatabaseError, QueryError
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from kanrengo.cypher.own import OwnData
 
 ROWS_A_PIECE = 1 << 20
 NODES_A_SCAN = 1 << 16
@@ -85,6 +88,11 @@ class Session:
         for piece in self._scan(edge.source, _pattern(edge), ours, _edge_columns(edge.properties)):
             yield typed(edge, piece)
 
+    def own(self) -> OwnData:
+        from kanrengo.cypher.embedded_own import EmbeddedOwnData
+
+        return EmbeddedOwnData(self)
+
     def put_nodes(self, node: Node, table: pa.Table) -> None:
         import pyarrow.compute as pc
 
@@ -145,14 +153,22 @@ class Session:
         return True
 
     def missing_schema(self) -> list[str]:
+        return missing_statements(self._our_tables())
+
+    def _our_tables(self) -> dict[str, Table]:
         present = {}
         for name, kind in self._all("CALL show_tables() RETURN name, type"):
             if name in TABLE_NAMES:
                 ends = self._all(f"CALL show_connection('{name}') RETURN *") if kind == "REL" else []
                 present[name] = Table(set(self._properties(name)), {(row[0], row[1]) for row in ends})
-        return missing_statements(present)
+        return present
 
     def create_schema(self) -> None:
+        for table, name in (
+            users_columns(self._our_tables()) if self.is_ours and self._format() == [["1"]] else ()
+        ):
+            self.execute(f"ALTER TABLE `{table}` RENAME `{name}` TO `own_{name}`")
+            announce_renaming(table, name)
         for statement in self.missing_schema():
             self.execute(statement)
         if self._format() != [[str(FORMAT)]]:

@@ -3,7 +3,7 @@
 from kanrengo.cypher.schema import EDGES, NODES, knowledge
 from kanrengo.cypher.schema.documents import DOCUMENT
 from kanrengo.cypher.schema.meta import META
-from kanrengo.cypher.schema.model import Edge, Node
+from kanrengo.cypher.schema.model import Edge, Node, Property
 
 
 def _owning(owner: Node) -> list[Edge]:
@@ -21,3 +21,4 @@ SHARED_EDGES = tuple(edge for edge in EDGES if edge.source in SHARED_NODES)
 PACK_NODES = (*knowledge.NODES, *DOCUMENT_NODES, *SHARED_NODES)
 PACK_KINDS: tuple[Node | Edge, ...] = (*PACK_NODES, *knowledge.EDGES, *SHARED_EDGES, *DOCUMENT_EDGES)
 """In the order in which they are loaded."""
+OWN = Node("Own", "In a pack only: what the user added to the graph.", {"value": Property("STRING", "JSON")})

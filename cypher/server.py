@@ -26,7 +26,7 @@ class ServerStore:
     ) -> None:
         self.connection = Connection(url, username, password, database)
         self.location = self.connection.url
-        self._is_indexed = False
+        self._is_indexed = self._reads_as_it_is = False
         self._whole_at: str | None = None
 
     def token(self) -> str:
@@ -63,6 +63,11 @@ class ServerStore:
 
     def _state(self) -> State:
         state = read_state(self.connection)
+        if state.format == 1 and not self._reads_as_it_is:
+            if server_state.users_properties(self.connection):  # a reader would take them for ours
+                server_state.set_up(self.connection, state)
+                state = read_state(self.connection)
+            self._reads_as_it_is = True
         self._whole_at = None if state.unfinished else state.bookmark
         return state
 
@@ -99,8 +104,9 @@ class ServerStore:
     @contextmanager
     def _locked(self) -> Iterator[tuple[neo4j.Session, neo4j.Transaction, State]]:
         """A transaction that our other writers wait for. The server ends it if this process dies."""
-        if read_state(self.connection).epoch is None or not self._is_indexed:
-            server_state.set_up(self.connection)
+        state = read_state(self.connection)
+        if state.epoch is None or not self._is_indexed:
+            server_state.set_up(self.connection, state)
             self._is_indexed = True
         with self.connection.session() as session:
             transaction = session.begin_transaction(timeout=0)

@@ -16,6 +16,8 @@ from kanrengo.cypher.server_state import bookmark
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from kanrengo.cypher.own import OwnData
+
 # Bolt is slow for each row. So a long scan may give many rows at once, as lists, under their columns' names.
 BUNDLED = ("columns", "rows")
 
@@ -58,6 +60,11 @@ class ServerReader:
             lists = [pa.array(columns[field.name], pa.list_(field.type)) for field in others]
             sources = pa.array(columns["source"], source.type).take(lists[0].value_parent_indices())
             yield pa.table([sources, *(column.flatten() for column in lists)], schema=schema)
+
+    def own(self) -> OwnData:
+        from kanrengo.cypher.server_own import ServerOwnData
+
+        return ServerOwnData(self)
 
     @contextmanager
     def _result(self, text: str, params: dict[str, Any]) -> Iterator[neo4j.Result]:

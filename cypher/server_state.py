@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import neo4j
 
 from kanrengo.cypher import server_statements as statements
+from kanrengo.cypher.schema import KINDS
 from kanrengo.cypher.schema.meta import FORMAT, FORMAT_KEY, META, check_format
+from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.server_connection import Connection
 from kanrengo.cypher.server_statements import STATE, UNFINISHED
+from kanrengo.cypher.upgrading import announce_renaming, later_properties, table_name
 from kanrengo.errors import DatabaseError, QueryError
 
 INDEX_SECONDS = 3600
@@ -50,6 +53,7 @@ class State:
     unfinished: list[str]
     started: int | None = None
     """When the server did, if it tells."""
+    format: int = FORMAT
 
     @property
     def token(self) -> str:
@@ -72,7 +76,7 @@ def read_state(connection: Connection) -> State:
         query = READ_WITH_START if connection.tells_its_start else READ
         epoch, version, unfinished, *started = session.run(query).single(strict=True)
         check_format(version or FORMAT, f"The database {connection.url}")
-        return State(epoch, bookmark(session), unfinished, *started)
+        return State(epoch, bookmark(session), unfinished, next(iter(started), None), int(version or FORMAT))
 
     def read_what_is_allowed(session: neo4j.Session) -> State:
         try:
@@ -109,7 +113,19 @@ def is_empty(connection: Connection) -> bool:
     return not connection.rows(ANY_NODE, {"format": FORMAT_KEY}) and not connection.rows(ANY_INDEX)
 
 
-def set_up(connection: Connection) -> None:
+def users_properties(connection: Connection) -> list[tuple[Node | Edge, str]]:
+    """Of a graph of format 1, those whose names we have since taken."""
+    used = {row["propertyKey"] for row in connection.rows("CALL db.propertyKeys()")}
+    later = [(kind, name) for kind in KINDS for name in later_properties(kind) if name in used]
+    return [each for each in later if connection.rows(f"{statements.having(*each)} RETURN 1 LIMIT 1")]
+
+
+def set_up(connection: Connection, state: State | None = None) -> None:
+    """`state` is that of a graph which may be of an earlier format."""
+    for kind, name in users_properties(connection) if state and state.format == 1 else ():
+        renaming = f"SET x.`own_{name}` = x.`{name}` REMOVE x.`{name}`"
+        connection.rows(f"{statements.having(kind, name)} CALL (x) {{ {renaming} }} IN TRANSACTIONS")
+        announce_renaming(table_name(kind), name)
     for row in connection.rows("SHOW CONSTRAINTS YIELD name"):
         if row["name"] in _CONSTRAINTS_OF_FORMAT_1:
             connection.rows(f"DROP CONSTRAINT {row['name']} IF EXISTS")

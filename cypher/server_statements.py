@@ -89,6 +89,16 @@ def add_edges(edge: Edge, columns: Iterable[str]) -> str:
     )
 
 
+def having(kind: Node | Edge, name: str) -> str:
+    """Finds our nodes or edges `x` of one kind that have a property."""
+    if isinstance(kind, Node):
+        return f"MATCH (x:{labels(kind)}) WHERE {_is_ours('x', kind)} AND x.`{name}` IS NOT NULL"
+    return (
+        f"MATCH (n:{labels(kind.source)})-[x:{kind.type}]->(:{labels(kind.target)}) "
+        f"WHERE {_is_ours('n', kind.source)} AND x.`{name}` IS NOT NULL"
+    )
+
+
 def _bundles(node: Node, columns: list[str], row: str, step: str = "") -> str:
     """A scan of our nodes `n`, many rows at a time."""
     return (

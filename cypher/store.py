@@ -11,6 +11,7 @@ from kanrengo.errors import DatabaseError
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from kanrengo.cypher.own import OwnData
     from kanrengo.cypher.schema.model import Edge, Node
 
 Dialect = Literal["ladybug", "neo4j"]
@@ -48,6 +49,9 @@ class Reader(Protocol):
 
     def edges(self, edge: Edge) -> Iterator[pa.Table]:
         """All our edges of one kind, in the form that `add_edges` takes."""
+
+    def own(self) -> OwnData:
+        """What the user has added to the graph."""
 
 
 class Writer(Reader, Protocol):

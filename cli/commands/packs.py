@@ -44,7 +44,7 @@ def load(
 def export(
     pack: Annotated[str, typer.Argument(metavar="PACK", help="A new or empty folder.")], db: options.Db = None
 ) -> None:
-    """Write the knowledge, documents, papers and tag networks to a pack.
+    """Write the knowledge, documents, papers, tag networks and your own additions to a pack.
 
     Example: kanrengo export backup
     """

@@ -11,13 +11,14 @@ import pyarrow.parquet as pq
 
 from kanrengo import progress
 from kanrengo.cypher.by_key import keys_of
-from kanrengo.cypher.parts import PACK_NODES
+from kanrengo.cypher.parts import OWN, PACK_NODES
 from kanrengo.cypher.schema import EDGES
 from kanrengo.cypher.schema.knowledge import LANGUAGES
 from kanrengo.cypher.schema.model import Node
 from kanrengo.cypher.store import Reader
 from kanrengo.errors import DatabaseError
 from kanrengo.loaders.packs.origin import read_origin
+from kanrengo.loaders.packs.own import own_table
 from kanrengo.loaders.packs.writer import PackWriter
 
 SORTED_IN_MEMORY = 1 << 27  # bytes
@@ -32,12 +33,15 @@ def write_graph(reader: Reader, pack: PackWriter) -> None:
             for piece in _once_each(node, in_order(reader.nodes(node), ["key"])):
                 pack.add_nodes(node, piece)
             advance(1)
+        edges = 0
         for edge in EDGES:
             numbered = (pack.numbered(edge, piece) for piece in reader.edges(edge))
             sortable = [name for name, type_name in edge.columns.items() if not type_name.endswith("[]")]
             for piece in in_order(numbered, sortable):
                 pack.add_edges(edge, piece)
+                edges += len(piece)
             advance(1)
+        pack.add_nodes(OWN, own_table(reader, edges))
 
 
 def _once_each(node: Node, in_key_order: Iterable[pa.Table]) -> Iterator[pa.Table]:

@@ -16,6 +16,7 @@ from kanrengo.cypher.schema.papers import CUE
 from kanrengo.cypher.store import Writer
 from kanrengo.loaders.packs import origin
 from kanrengo.loaders.packs.merging import Merge, Mode, in_language
+from kanrengo.loaders.packs.own import add_own, keeping_edge_properties, read_own
 from kanrengo.loaders.packs.pack import Pack
 from kanrengo.loaders.packs.saving import clear_documents, delete_unused_labels
 from kanrengo.loaders.packs.spellings import adopt_normal_forms
@@ -34,7 +35,7 @@ def first_clash(writer: Writer, pack: Pack) -> str | None:
 
 def load_pack(writer: Writer, pack: Pack, mode: Mode, *, name: str) -> list[str]:
     """Gives what could not be kept. All queries come before or after the rows, for Neo4j's bulk importer."""
-    languages = pack.manifest.languages
+    languages, own = pack.manifest.languages, read_own(pack)
     origins = {lang: origin.read_origin(writer, lang) for lang in languages}
     notes = [
         note
@@ -51,6 +52,8 @@ def load_pack(writer: Writer, pack: Pack, mode: Mode, *, name: str) -> list[str]
     with progress.task(f"Loading {name}", pack.manifest.rows) as advance, ExitStack() as stack:
         for lang in languages if mode is not Mode.REPLACE else ():
             stack.enter_context(origin.extending(writer, lang, adds_pack=mode is Mode.FILL))
+        swapped = [lang for lang in languages if mode is Mode.REPLACE and merges[lang].meets_terms]
+        stack.enter_context(keeping_edge_properties(writer, swapped, notes))
         for merge in merges.values():
             merge.prepare()
         replaced = clear_documents(writer, {node: pack.keys(node) for node in DOCUMENT_NODES})
@@ -61,6 +64,7 @@ def load_pack(writer: Writer, pack: Pack, mode: Mode, *, name: str) -> list[str]
                     writer.put_nodes(kind, part) if isinstance(kind, Node) else writer.add_edges(kind, part)
                 advance(len(piece))
         notes += [note for merge in merges.values() for note in merge.finish()]
+    notes += add_own(writer, own)
     if replaced:
         delete_unused_labels(writer)
         notes.append(f"Saved documents that the pack's own replaced: {replaced:,}.")

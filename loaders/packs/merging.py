@@ -42,6 +42,7 @@ class Merge:
     def __init__(self, writer: Writer, pack: Pack, lang: str, mode: Mode) -> None:
         self._writer, self._pack, self._lang, self._mode = writer, pack, lang, mode
         self._held = held = read_held(writer, lang)
+        self.meets_terms = held.terms.num_rows > 0
         self._taken: dict[Edge, pa.Table] = {}
         known, packed, listed, ignored = map(pc.field, ("known", "packed", "listed", "ignored"))
         own_aliases = held.aliases.filter(~packed)
@@ -90,7 +91,7 @@ class Merge:
 
     def _unopposed(self, kind: Node | Edge, piece: pa.Table) -> pa.Table:
         """Without the rows that must yield to what is there."""
-        if not self._held.terms.num_rows:
+        if not self.meets_terms:
             return piece
         if self._mode is Mode.CORRECT:
             given = [name for name in piece.column_names if piece[name].null_count < len(piece)]
@@ -106,7 +107,7 @@ class Merge:
 
     def finish(self) -> list[str]:
         """Retire what the pack lacks. Gives what the user should know of it."""
-        if self._mode is not Mode.REPLACE or not self._held.terms.num_rows:
+        if self._mode is not Mode.REPLACE or not self.meets_terms:
             return []
         senses = self._retire_senses()
         labels = self._retire_terms()

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kanrengo.cypher.by_key import key_column
-from kanrengo.cypher.parts import DOCUMENT_NODES, OWNING, PACK_KINDS, SHARED_NODES
+from kanrengo.cypher.parts import DOCUMENT_NODES, OWN, OWNING, PACK_KINDS, SHARED_NODES
 from kanrengo.cypher.schema import knowledge
 from kanrengo.cypher.schema.documents import DOCUMENT
 from kanrengo.cypher.schema.model import Edge, Node
@@ -35,7 +35,7 @@ class OneLanguage:
         self._owned = {DOCUMENT: key_column(own)}
         for edge in OWNING:
             self._owned[edge.target] = key_column(self.pieces(edge), "target")
-        rows = {kind.table: sum(map(len, self.pieces(kind))) for kind in PACK_KINDS}
+        rows = {kind.table: sum(map(len, self.pieces(kind))) for kind in (*PACK_KINDS, OWN)}
         tables = {name: table | {"rows": rows[name]} for name, table in pack.manifest.tables.items()}
         self.manifest = Manifest([lang], tables, pack.manifest.about)
 
@@ -52,6 +52,8 @@ class OneLanguage:
             yield piece if kind in OWNING else piece.filter(self._is_chosen(kind.target, piece["target"]))
 
     def _is_chosen(self, node: Node, keys: pa.Array) -> pa.Array:
+        if node is OWN:
+            return pa.repeat(True, len(keys))
         if node in SHARED_NODES:
             return pa.repeat(self._lang == "en", len(keys))
         if node in DOCUMENT_NODES:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from kanrengo.cypher.arrow import arrow_schema, completed
+from kanrengo.cypher.parts import OWN
 from kanrengo.cypher.schema import EDGES, NODES
 from kanrengo.cypher.schema.knowledge import TERM
 from kanrengo.cypher.schema.model import Edge, Node
@@ -21,7 +22,7 @@ from kanrengo.loaders.packs.writer import ENDS, file_digest, stored_schema, usua
 NODES_A_PIECE = 1 << 18
 EDGES_A_PIECE = 1 << 21, 1 << 23  # least and most: Ladybug rewrites much of a table for each piece
 RANGES = {"weight": (0, 1), "probability": (0, 1), "idf": (0, MAX_IDF)}
-_KINDS: dict[str, Node | Edge] = {kind.table: kind for kinds in (NODES, EDGES) for kind in kinds}
+_KINDS: dict[str, Node | Edge] = {kind.table: kind for kinds in (NODES, [OWN], EDGES) for kind in kinds}
 
 
 def has_manifest(path: str | os.PathLike[str]) -> bool:

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import ladybug
 import pytest
 from graph_contents import add_own_node, column, contents, weights
 from small_knowledge import RELATED
@@ -83,6 +84,18 @@ def test_rows_of_format_1_are_known_again_when_their_file_is_saved(old, tmp_path
     assert column(old, "MATCH (:Note)-->(d:Document) RETURN d.text") == ["鉄と銅。"]
     texts = "MATCH (d:Document) WHERE NOT d.name IN ['match', 'steel.txt'] RETURN d.text"
     assert sorted(column(old, texts)) == sorted(["鉄と銅。", "銅。", "投手。"])
+
+
+def test_a_users_property_with_a_later_name_is_kept_under_another(old, db, old_file, request, caplog):
+    own = "MATCH (d:Document {name: 'match'}) SET d.file = [1, 2]"
+    if "://" in db:
+        request.getfixturevalue("neo4j_driver").execute_query(own)
+    else:
+        with ladybug.Database(old_file) as database, ladybug.Connection(database) as connection:
+            connection.execute(f"ALTER TABLE Document ADD file INT64[]; {own}")
+    assert [document.file for document in old.documents.list()] == [None, None]
+    assert column(old, "MATCH (d:Document {name: 'match'}) RETURN d.own_file") == [[1, 2]]
+    assert "yours is called own_file" in caplog.text
 
 
 def test_a_file_that_cannot_be_changed_is_read_as_it_is(old_file, later_schema, monkeypatch):
