@@ -136,7 +136,7 @@ class ServerOwnData:
 
     def _held_already(self, graph: OwnGraph, nodes: list[OwnNode], values: list[Values]) -> dict[Ref, str]:
         """These nodes have no key. One is there if another is just like it, or if a constraint says so."""
-        touching = defaultdict(set)
+        touching: dict[Ref, set[object]] = defaultdict(set)
         for edge in graph.edges:
             for end, other in ((edge.source, edge.target), (edge.target, edge.source)):
                 touching[end] |= {other.key} if other.label else set()
@@ -232,7 +232,7 @@ def _fits(value: Any) -> bool:
 
 
 def _date_time(text: str) -> time.DateTime:
-    import pytz
+    import pytz  # type: ignore[import-untyped]  # the driver depends on it, and takes no other zones
 
     moment, _, zone = text.removesuffix("]").partition("[")
     found = time.DateTime.from_iso_format(moment)

@@ -95,9 +95,10 @@ def _add(graph: OwnGraph, kind: str, value: dict[str, Any]) -> None:
     if kind == "table":
         graph.tables[value["name"]] = {name: value[name] for name in ("columns", "key", "ends")}
     elif kind == "node":
-        graph.nodes.append(OwnNode(**value | {"ref": Ref(*value["ref"])}))
+        graph.nodes.append(OwnNode(Ref(*value["ref"]), value["labels"], value["values"]))
     else:
-        graph.edges.append(OwnEdge(**value | {end: Ref(*value[end]) for end in ("source", "target")}))
+        source, target = Ref(*value["source"]), Ref(*value["target"])
+        graph.edges.append(OwnEdge(source, value["type"], target, value["values"], value["which"]))
 
 
 def _hanging_on(graph: OwnGraph, pack: Pack) -> OwnGraph:
