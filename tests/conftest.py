@@ -69,6 +69,12 @@ def either_way(request, monkeypatch):
     monkeypatch.setattr(kernels, "_characters", 10**12 if request.param == "compiled" else -(10**12))
 
 
+@pytest.fixture
+def never_compiled(monkeypatch):
+    """For tests that make many small calls, and have nothing to do with kernels."""
+    monkeypatch.setattr("kanrengo.engine.kernels._characters", -(10**12))
+
+
 @pytest.fixture(scope="session")
 def _loaded_home(tmp_path_factory):
     return tmp_path_factory.mktemp("starters")

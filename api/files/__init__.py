@@ -1,0 +1,1 @@
+"""What every layer needs of files: who may read them, where scratch goes, and whether one is whole."""
