@@ -1,19 +1,22 @@
 """Hand the kernels to numba, and keep what it compiles on disk."""
 
 import hashlib
+import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, BinaryIO
 
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core.caching import IndexDataCacheFile
 from numba.extending import lower_builtin, overload, type_callable
 
 from kanrengo import progress
+from kanrengo.files.checksums import append_checksum, is_intact
 from kanrengo.home import shared_cache
 
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
@@ -39,7 +42,7 @@ def compiled(function: Function) -> Iterator[Function]:
     folder = shared_cache() / "kernels" / digest[:16]
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    can_keep = os.access(folder, os.W_OK)
+    can_keep = os.access(folder, os.W_OK) and _clear_if_damaged(folder)
     with ExitStack() as stack:
         if not (can_keep and any(folder.glob("*/*.nbc"))):
             how_often = "first use only" if can_keep else f"each time, as {folder.parent} is not writable"
@@ -51,10 +54,35 @@ def compiled(function: Function) -> Iterator[Function]:
         yield _dispatcher(function, folder if can_keep else None)
 
 
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Ends each of numba's files with a checksum, which lies past what numba reads."""
+
+    @contextmanager
+    def _open_for_write(self, filepath: str) -> Iterator[BinaryIO]:
+        content = io.BytesIO()
+        yield content
+        append_checksum(content)
+        with suppress(OSError), super()._open_for_write(filepath) as file:  # a full disk only costs the cache
+            file.write(content.getvalue())
+
+
+def _clear_if_damaged(folder: Path) -> bool:
+    """Says whether the folder is safe to use now. Damaged machine code would crash the process."""
+    files = list(folder.glob("*/*.nb[ci]"))
+    try:
+        for path in () if all(map(is_intact, files)) else files:
+            path.unlink(missing_ok=True)
+    except OSError:
+        return False
+    return True
+
+
 def _dispatcher(function: Function, folder: Path | None) -> Function:
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         dispatcher: Function = numba.njit(cache=bool(folder), nogil=True, **OPTIONS)(function)
+        if folder:
+            dispatcher._cache._cache_file.__class__ = _CheckedFiles  # type: ignore[attr-defined]
         return dispatcher
     finally:
         numba.config.CACHE_DIR = users_folder

@@ -4,6 +4,7 @@ Importing numba and loading its cache costs more than a short document takes in 
 """
 
 import functools
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,6 +29,10 @@ CALL_CHARACTERS = 1_500  # what each announcement counts for besides: repeated c
 _characters = 0
 _unregistered: list[tuple[Callable[..., Any], Callable[..., Any], dict[str, bool]]] = []
 _compiling = threading.Lock()
+if hasattr(os, "register_at_fork"):  # a child would inherit numba's locks from a thread that it lacks
+    os.register_at_fork(
+        before=_compiling.acquire, after_in_parent=_compiling.release, after_in_child=_compiling.release
+    )
 
 
 def expect(characters: int = PLAIN_CHARACTERS + 1) -> None:

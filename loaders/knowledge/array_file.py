@@ -3,12 +3,14 @@
 import json
 import mmap
 import os
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+
+from kanrengo.files.access import open_private
+from kanrengo.files.checksums import append_checksum
 
 T = TypeVar("T", bound=tuple[Any, ...])
 ALIGNMENT = 64
@@ -16,7 +18,7 @@ ALIGNMENT = 64
 
 def write(path: Path, value: tuple[Any, ...]) -> None:
     arrays = list(flattened(value))
-    with path.open("wb") as file:
+    with open_private(path) as file:
         file.write(json.dumps([(array.dtype.str, len(array)) for array in arrays]).encode() + b"\n")
         for array in arrays:
             file.write(bytes(-file.tell() % ALIGNMENT))
@@ -24,11 +26,15 @@ def write(path: Path, value: tuple[Any, ...]) -> None:
 
 
 def save(path: Path, value: tuple[Any, ...]) -> None:
-    """The file appears whole or not at all, also after a power cut."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+    """The file appears whole or not at all, and ends in its checksum."""
+    from kanrengo.files.scratch import scratch_folder
+
+    with scratch_folder(path.with_name("draft")) as folder:
+        draft = folder / "arrays"
         write(draft, value)
         with draft.open("r+b") as file:
+            append_checksum(file)
+            file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
 

@@ -39,7 +39,7 @@ def test_a_large_graph_gives_the_same_from_a_documents_subgraph(loaded, db, meth
     with kanrengo.open(db) as kb:
         part = kb.analyze(TEXT, method=method, top=0)
     assert (part, part.links, part.cues) == (whole, whole.links, whole.cues)
-    assert [path.suffix for path in (tmp_path / "other home").glob("cache/*/*")] == [".terms"]
+    assert {path.suffix for path in (tmp_path / "other home").glob("cache/*/*")} == {".terms", ".checked"}
 
 
 def test_a_damaged_cache_is_made_again(loaded, db):
