@@ -1,7 +1,7 @@
 """The embedded database: one Ladybug file that is never changed in place.
 
 A writer works on a copy and renames it. So a kill or a full disk leaves the old file whole, readers need no
-lock, and the file's identity is the change token.
+lock, and the file's identity is the change token. A change that deletes text also compacts the copy.
 """
 
 from __future__ import annotations
@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kanrengo.cypher.store import Dialect, Reader, Writer
-from kanrengo.errors import DatabaseError
+from kanrengo.errors import DatabaseError, QueryError
+from kanrengo.files import replacing
 
 if TYPE_CHECKING:
     from kanrengo.cypher.embedded_session import Session
@@ -38,7 +39,10 @@ class EmbeddedStore:
         self._opening = threading.RLock()
 
     def token(self) -> str:
-        return f"{_stamp(self.location)}+{_stamp(self.location + '.wal')}"
+        if (stamp := _stamp(self.location)) == "none":
+            replacing.complete_replacing(self._path)
+            stamp = _stamp(self.location)
+        return f"{stamp}+{_stamp(self.location + '.wal')}"
 
     @contextmanager
     def reading(self) -> Iterator[Reader]:
@@ -100,24 +104,36 @@ class EmbeddedStore:
 
     @contextmanager
     def _drafting(self) -> Iterator[Session]:
+        from kanrengo.cypher import embedded_compacting as compacting
         from kanrengo.cypher.embedded_session import Session
+        from kanrengo.files.scratch import scratch_folder
 
-        draft = Path(f"{self._path}.draft")
         with ExitStack() as cleanup:
             self._recover()
             before = self.token()
-            _discard(draft)
-            cleanup.callback(_discard, draft)
-            if self._exists():
-                self._copy_to(draft)
+            with self._explained():
+                draft = cleanup.enter_context(scratch_folder(self._path)) / "draft"
+                if self._exists():
+                    self._copy_to(draft)
             session = Session(draft, shown_as=self._path)
             cleanup.callback(session.close)
-            session.create_schema()
+            is_upgrade = session.create_schema()  # the first release left deleted text in its files
+            texts = compacting.texts_of(session)
             yield session
             session.checkpoint()
+            is_numbered_alike = True
+            if is_upgrade or compacting.is_due(session, texts):
+                try:
+                    is_numbered_alike = compacting.compact(session, draft.with_name("compacted"))
+                    draft = draft.with_name("compacted")
+                except QueryError as error:
+                    logging.getLogger("kanrengo").warning(
+                        "What was deleted may remain in the bytes of %s. %s", self._path, error
+                    )
             session.close()
             self._replace_with(draft, before)
-            session.change = before, self.token()
+            # What is cached refers to nodes by number.
+            session.change = (before, self.token()) if is_numbered_alike else None
 
     def _exists(self) -> bool:
         if self._path.is_dir():
@@ -131,26 +147,38 @@ class EmbeddedStore:
             raise DatabaseError(f"{self._path} is read-only.")
         if _is_open_for_writing(self._path):
             raise DatabaseError(f"Another program has {self._path} open for writing. Close it first.")
-        try:
-            shutil.copy(self._path, draft)
-        except OSError as error:
-            raise DatabaseError(
-                f"Cannot change {self._path}, which is as it was: {error.strerror}. "
-                "A change needs room for a copy of the database."
-            ) from error
+        shutil.copyfile(self._path, draft)
 
     def _replace_with(self, draft: Path, token: str) -> None:
+        from kanrengo.files.access import PRIVATE_FILE, copy_access
+
         if token != self.token():
             raise DatabaseError(f"Another program changed {self._path} meanwhile. Run this again.")
+        self._kept = None
+        with suppress(OSError):  # some file systems have no modes
+            draft.chmod(PRIVATE_FILE)
         if self._path.exists():
             # Inode numbers come back, and some file systems keep whole seconds only.
             old, new = self._path.stat(), draft.stat()
             if new.st_mtime_ns <= old.st_mtime_ns:
                 os.utime(draft, ns=(new.st_atime_ns, old.st_mtime_ns + 2 * 10**9))
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(self._path)
-        self._kept = None
+            copy_access(self._path, draft)
+        with self._explained():
+            replacing.replace(self._path, draft)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            fix = (
+                "Check that its folder is writable, and that no other program holds the file."
+                if isinstance(error, PermissionError)
+                else "A change needs room for a copy of the database."
+            )
+            raise DatabaseError(
+                f"Cannot change {self._path}, which is as it was: {error.strerror}. {fix}"
+            ) from error
 
     def _recover(self) -> None:
         """Fold in the log of a program that wrote to the file itself."""
@@ -165,8 +193,12 @@ class EmbeddedStore:
     def _locked(self, *, waits: bool = True) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
-        lock = FileLock(f"{self._path}.lock")
+        from kanrengo.files.access import PRIVATE_FILE, copy_access, make_private_folder
+
+        path = self._path.with_name(f".{self._path.name}.kanrengo-lock")
+        lock = FileLock(path)
         try:
+            make_private_folder(self._path.parent)
             try:
                 lock.acquire(timeout=QUIET_SECONDS if waits else 0)
             except Timeout:
@@ -177,10 +209,15 @@ class EmbeddedStore:
         except Timeout:
             raise DatabaseError(f"Another writer still holds {self._path}. Try again later.") from None
         except OSError as error:
-            raise DatabaseError(f"Cannot write to {self._path}: {error.strerror}.") from error
+            raise DatabaseError(
+                f"Cannot write to {self._path}: {error.strerror} ({error.filename})."
+            ) from error
         try:
             yield
         finally:
+            with suppress(OSError):  # whoever may write the database may take its lock
+                copy_access(self._path, path)
+                path.chmod(path.stat().st_mode | PRIVATE_FILE)
             lock.release()
 
 
@@ -195,7 +232,7 @@ def _stamp(path: str) -> str:
 def _is_open_for_writing(path: Path) -> bool:
     """Whether Ladybug's own lock is held. That program would go on writing to a file that we had replaced."""
     if sys.platform == "win32":
-        return False  # there the rename itself fails
+        return False  # there the copy itself fails
     import fcntl
 
     with path.open("rb") as file:
@@ -208,12 +245,6 @@ def _is_open_for_writing(path: Path) -> bool:
 
 def _logs(path: Path) -> list[Path]:
     return [log for suffix in LOG_SUFFIXES if (log := Path(f"{path}{suffix}")).exists()]
-
-
-def _discard(draft: Path) -> None:
-    for path in draft.parent.iterdir():
-        if path.name == draft.name or path.name.startswith(f"{draft.name}."):
-            path.unlink()
 
 
 def _empty() -> Session:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from kanrengo.cypher.embedded_own_tables import OUR_COLUMNS, Catalogue, Statement, fitted, quoted
+from kanrengo.cypher.embedded_own_tables import OUR_COLUMNS, Catalogue, Statement, fitted
+from kanrengo.cypher.embedded_schema import quoted
 from kanrengo.cypher.own import OwnEdge, OwnGraph, OwnNode, Ref, Values, portable, telling_apart, text_of
 from kanrengo.cypher.parts import PACK_NODES
 from kanrengo.cypher.schema import EDGES

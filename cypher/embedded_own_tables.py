@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from kanrengo.cypher.embedded_schema import literal, quoted
 from kanrengo.cypher.own import OwnGraph, OwnNode, Ref, Values, as_text, native, text_of
 from kanrengo.cypher.schema import EDGES, NODES
 from kanrengo.errors import InputError
@@ -43,16 +44,12 @@ class Table:
     ends: list[tuple[str, str]] = field(default_factory=list)
 
 
-def quoted(name: str) -> str:
-    return "`" + name.replace("`", "``") + "`"
-
-
 class Catalogue:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.tables: dict[str, Table] = {}
         for name, kind in self.run("CALL show_tables() RETURN name, type"):
-            text = "'" + name.replace("\\", "\\\\").replace("'", "\\'") + "'"
+            text = literal(name)
             info = self.run(f"CALL table_info({text}) RETURN *")
             table = self.tables[name] = Table({row[1]: row[2] for row in info})
             if kind == "NODE":
@@ -61,8 +58,7 @@ class Catalogue:
                 table.ends = [(row[0], row[1]) for row in self.run(f"CALL show_connection({text}) RETURN *")]
 
     def run(self, text: str, params: dict[str, Any] | None = None) -> list[Any]:
-        with self._session.execute(text, params) as result:
-            return result.get_all()
+        return self._session.all_rows(text, params)
 
     def own_columns(self, table: str) -> list[str]:
         return [name for name in self.tables[table].columns if name not in OUR_COLUMNS.get(table, ())]

@@ -51,6 +51,14 @@ def users_columns(present: Mapping[str, Table]) -> list[tuple[str, str]]:
     )
 
 
+def quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
 def between(edge: Edge) -> str:
     return f"FROM `{edge.source.label}` TO `{edge.target.label}`"
 

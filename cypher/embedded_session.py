@@ -6,21 +6,30 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import ladybug
 
 from kanrengo.cypher.catalog import query_text
-from kanrengo.cypher.embedded_schema import TABLE_NAMES, Table, between, missing_statements, users_columns
+from kanrengo.cypher.embedded_library import load_library
+from kanrengo.cypher.embedded_schema import (
+    TABLE_NAMES,
+    Table,
+    between,
+    literal,
+    missing_statements,
+    quoted,
+    users_columns,
+)
 from kanrengo.cypher.schema.meta import FORMAT, FORMAT_KEY, META, check_format
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.upgrading import announce_renaming
 from kanrengo.errors import DatabaseError, QueryError
+from kanrengo.files.scratch import Spool, scratch_folder
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -43,6 +52,8 @@ class Session:
         self.unfinished: list[str] = []
         self._name = shown_as or path
         self._turn = threading.RLock()
+        self._process = os.getpid()
+        load_library()
         try:
             self._database = ladybug.Database(path, read_only=read_only, **_memory_limits())
             # With several threads, Ladybug 0.22 deadlocks while it indexes the nodes of a large COPY.
@@ -72,20 +83,20 @@ class Session:
             return [dict(zip(columns, row, strict=True)) for row in result]
 
     def tables(self, query: str, /, **params: Any) -> Iterator[pa.Table]:
-        return self._pieces(query_text(query, "ladybug"), params)
+        return self.pieces(query_text(query, "ladybug"), params)
 
     def nodes(self, node: Node) -> Iterator[pa.Table]:
         from kanrengo.cypher.arrow import typed
 
         columns = ", ".join(f"n.`{name}` AS `{name}`" for name in node.columns)
-        for piece in self._scan(node, f"(n:`{node.label}`)", _ours("n", node), columns):
+        for piece in self.scan(node.label, f"(n:`{node.label}`)", _ours("n", node), columns):
             yield typed(node, piece)
 
     def edges(self, edge: Edge) -> Iterator[pa.Table]:
         from kanrengo.cypher.arrow import typed
 
         ours = f"{_ours('n', edge.source)} AND {_ours('m', edge.target)}"
-        for piece in self._scan(edge.source, _pattern(edge), ours, _edge_columns(edge.properties)):
+        for piece in self.scan(edge.source.label, _pattern(edge), ours, _edge_columns(edge.properties)):
             yield typed(edge, piece)
 
     def own(self) -> OwnData:
@@ -115,7 +126,7 @@ class Session:
         if old.num_rows and changes:
             self.execute(f"{match} SET {', '.join(changes)}", {"rows": old.rename_columns(numbered)})
         if new.num_rows:
-            self.execute(f"COPY `{node.label}`({_quoted(names)}) FROM $rows", {"rows": new})
+            self.copy_into(node.label, names, new)
 
     def add_edges(self, edge: Edge, table: pa.Table) -> None:
         from kanrengo.cypher.arrow import completed
@@ -125,30 +136,31 @@ class Session:
     def rewrite_without(self, edge: Edge, sources: pa.Array, *, packed_only: bool) -> bool:
         import pyarrow as pa
         import pyarrow.compute as pc
-        from pyarrow import feather
 
         pattern = _pattern(edge)
         if len(sources) < FEW_EDGES // 100:
             return False
         doomed = total = 0
-        for degrees in self._scan(edge.source, pattern, "true", "n.key AS key, count(*) AS edges"):
+        for degrees in self.scan(edge.source.label, pattern, "true", "n.key AS key, count(*) AS edges"):
             total += pc.sum(degrees["edges"]).as_py()
             doomed += pc.sum(degrees["edges"].filter(pc.is_in(degrees["key"], sources))).as_py() or 0
         # Deleting an edge costs as much as reading and copying five.
         if doomed < FEW_EDGES or doomed * 6 < total:
             return False
-        with tempfile.TemporaryDirectory() as folder:
-            files: list[str] = []
-            for piece in self._scan(edge.source, pattern, "true", _edge_columns(self._properties(edge.type))):
+        with closing(Spool()) as spool:
+            count = 0
+            for piece in self.scan(
+                edge.source.label, pattern, "true", _edge_columns(self._properties(edge.type))
+            ):
                 goes = pc.is_in(piece["source"], sources)
                 goes = pc.and_(goes, pc.fill_null(piece["packed"], False)) if packed_only else goes
-                files.append(f"{folder}/{len(files)}")
-                feather.write_feather(piece.filter(pc.invert(goes)), files[-1])
+                spool.put(count, piece.filter(pc.invert(goes)))
+                count += 1
             self.execute(f"ALTER TABLE `{edge.type}` DROP {between(edge)}")
             self.execute(f"ALTER TABLE `{edge.type}` ADD {between(edge)}")
             self.checkpoint()
-            for start in range(0, len(files), PIECES_A_COPY):
-                pieces = map(feather.read_table, files[start : start + PIECES_A_COPY])
+            for start in range(0, count, PIECES_A_COPY):
+                pieces = map(spool.get, range(count)[start : start + PIECES_A_COPY])
                 self._copy_edges(edge, pa.concat_tables(pieces))
         return True
 
@@ -157,13 +169,14 @@ class Session:
 
     def _our_tables(self) -> dict[str, Table]:
         present = {}
-        for name, kind in self._all("CALL show_tables() RETURN name, type"):
+        for name, kind in self.all_rows("CALL show_tables() RETURN name, type"):
             if name in TABLE_NAMES:
-                ends = self._all(f"CALL show_connection('{name}') RETURN *") if kind == "REL" else []
+                ends = self.all_rows(f"CALL show_connection('{name}') RETURN *") if kind == "REL" else []
                 present[name] = Table(set(self._properties(name)), {(row[0], row[1]) for row in ends})
         return present
 
-    def create_schema(self) -> None:
+    def create_schema(self) -> bool:
+        """Says whether the file was of an earlier format."""
         for table, name in (
             users_columns(self._our_tables()) if self.is_ours and self._format() == [["1"]] else ()
         ):
@@ -171,58 +184,77 @@ class Session:
             announce_renaming(table, name)
         for statement in self.missing_schema():
             self.execute(statement)
-        if self._format() != [[str(FORMAT)]]:
+        found = self._format()
+        if found != [[str(FORMAT)]]:
             self.execute(
                 f"MERGE (m:Meta {{key: '{FORMAT_KEY}'}}) SET m.name = 'format', m.value = '{FORMAT}'"
             )
         self.is_ours = True
+        return found not in ([], [[str(FORMAT)]])
 
     def checkpoint(self) -> None:
         self.execute("CHECKPOINT")
 
+    def roll_back(self) -> None:
+        with suppress(QueryError):  # a failed query has already ended the transaction
+            Session.execute(self, "ROLLBACK")
+
+    def sibling(self, path: Path) -> Session:
+        """Another file, which errors call by this one's name."""
+        return Session(path, shown_as=self._name)
+
     def close(self) -> None:
-        self._connection.close()
-        self._database.close()
+        if self._process == os.getpid():
+            self._connection.close()
+            self._database.close()
+        else:  # freeing them waits for Ladybug's threads, which a forked child lacks
+            import ctypes
+
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object((self._connection, self._database)))
 
     def __del__(self) -> None:
         if hasattr(self, "_connection"):
             self.close()
 
-    def _copy_edges(self, edge: Edge, table: pa.Table) -> None:
-        if not table.num_rows:
-            return
-        ends = f"(from='{edge.source.label}', to='{edge.target.label}')"
-        self._connection.set_max_threads_for_exec(os.cpu_count() or 1)
+    def copy_into(
+        self, table: str, columns: Iterable[str], rows: pa.Table, ends: tuple[str, str] | None = None
+    ) -> None:
+        """New nodes, or edges between the labels `ends`. An edge's row starts with the keys of its nodes."""
+        names = ", ".join(map(quoted, columns))
+        options = f"(from={literal(ends[0])}, to={literal(ends[1])})" if ends else ""
+        self._connection.set_max_threads_for_exec(os.cpu_count() or 1 if ends else 1)
         try:
-            self.execute(
-                f"COPY `{edge.type}`({_quoted(table.column_names[2:])}) FROM $rows {ends}", {"rows": table}
-            )
+            self.execute(f"COPY {quoted(table)}({names}) FROM $rows {options}", {"rows": rows})
         finally:
             self._connection.set_max_threads_for_exec(1)
 
-    def _pieces(self, text: str, params: dict[str, Any]) -> Iterator[pa.Table]:
+    def _copy_edges(self, edge: Edge, table: pa.Table) -> None:
+        if table.num_rows:
+            self.copy_into(edge.type, table.column_names[2:], table, (edge.source.label, edge.target.label))
+
+    def pieces(self, text: str, params: dict[str, Any] | None = None) -> Iterator[pa.Table]:
         with self.execute(text, params) as result:
             table = result.get_as_arrow(ROWS_A_PIECE)
         for start in range(0, table.num_rows, ROWS_A_PIECE):
             yield table.slice(start, ROWS_A_PIECE)
 
-    def _scan(self, by: Node, pattern: str, condition: str, columns: str) -> Iterator[pa.Table]:
+    def scan(self, label: str, pattern: str, condition: str, columns: str) -> Iterator[pa.Table]:
         """Ladybug holds a whole result in memory, so this asks for a range of the nodes `n` at a time."""
-        ((last,),) = self._all(f"MATCH (n:`{by.label}`) RETURN max(offset(id(n)))")
+        ((last,),) = self.all_rows(f"MATCH (n:{quoted(label)}) RETURN max(offset(id(n)))")
         for start in range(0, 0 if last is None else last + 1, NODES_A_SCAN):
             within = f"offset(id(n)) >= {start} AND offset(id(n)) < {start + NODES_A_SCAN}"
-            yield from self._pieces(f"MATCH {pattern} WHERE {within} AND {condition} RETURN {columns}", {})
+            yield from self.pieces(f"MATCH {pattern} WHERE {within} AND {condition} RETURN {columns}")
 
-    def _all(self, text: str, params: dict[str, Any] | None = None) -> list[Any]:
+    def all_rows(self, text: str, params: dict[str, Any] | None = None) -> list[Any]:
         with self.execute(text, params) as result:
             return result.get_all()
 
     def _format(self) -> list[Any]:
-        return self._all(f"MATCH (m:Meta {{key: '{FORMAT_KEY}'}}) RETURN m.value")
+        return self.all_rows(f"MATCH (m:Meta {{key: '{FORMAT_KEY}'}}) RETURN m.value")
 
     def _properties(self, table: str) -> list[str]:
         try:
-            return [name for (name,) in self._all(f"CALL table_info('{table}') RETURN name")]
+            return [name for (name,) in self.all_rows(f"CALL table_info('{table}') RETURN name")]
         except QueryError:
             return []
 
@@ -243,16 +275,15 @@ class EmptySession(Session):
             try:
                 return super().execute(text, params)
             finally:
-                with suppress(QueryError):  # a failed query has already ended it
-                    super().execute("ROLLBACK")
+                self.roll_back()
 
 
 class UpgradedCopy(Session):
     """What a file of an earlier format reads as while it cannot be changed."""
 
     def __init__(self, path: Path) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="kanrengo-")
-        copy = Path(self._folder.name, "copy")
+        self._cleanup = ExitStack()
+        copy = self._cleanup.enter_context(scratch_folder()) / "copy"
         shutil.copyfile(path, copy)
         upgrading = Session(copy, shown_as=path)
         upgrading.create_schema()
@@ -262,7 +293,7 @@ class UpgradedCopy(Session):
 
     def close(self) -> None:
         super().close()
-        self._folder.cleanup()
+        self._cleanup.close()
 
 
 def _ours(variable: str, node: Node) -> str:
@@ -279,10 +310,6 @@ def _edge_columns(properties: Iterable[str]) -> str:
     return ", ".join(
         ["n.key AS source", "m.key AS target", *(f"r.`{name}` AS `{name}`" for name in properties)]
     )
-
-
-def _quoted(names: list[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
 
 
 def _memory_limits() -> dict[str, Any]:

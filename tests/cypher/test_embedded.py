@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import ladybug
 import pytest
@@ -70,7 +71,7 @@ def test_a_failed_write_leaves_the_file_and_no_draft(store):
         writer.put_nodes(TERM, table_of(TERM, key="ja:b", name="b"))
         raise KeyboardInterrupt
     assert store.token() == before
-    assert not [name for name in os.listdir(os.path.dirname(store.location)) if "draft" in name]  # noqa: PTH120, PTH208
+    assert not [path for path in Path(store.location).parent.iterdir() if path.is_dir()]
 
 
 def test_writers_take_turns(store):
@@ -137,6 +138,12 @@ def test_another_kind_of_file_is_refused_and_untouched(tmp_path, content):
         with pytest.raises(DatabaseError, match=r"terms\.csv"):
             use(EmbeddedStore(path))
     assert path.read_bytes() == content
+
+
+def test_a_library_that_does_not_load_is_named_with_the_fix(store):
+    code = "import sys; sys.modules['ladybug._lbug'] = None; from kanrengo.cli.main import main; main()"
+    ended = subprocess.run([sys.executable, "-c", code, "info", "--db", store.location], capture_output=True)
+    assert ended.returncode == 1 and ended.stderr.startswith(b"Error") and b"OpenSSL 3" in ended.stderr
 
 
 def test_a_folder_is_refused(tmp_path):
