@@ -6,7 +6,10 @@ import importlib
 import io
 import logging
 import pkgutil
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated
 
 import typer
@@ -41,6 +44,36 @@ def kanrengo(
     """
 
 
+class _Stopped(BaseException):
+    """A signal to end, as an exception."""
+
+
+@contextmanager
+def _tidying_up_when_stopped() -> Iterator[None]:
+    """SIGTERM and a closed terminal undo unfinished work as Ctrl-C does, and then end the process."""
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    handled = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]  # not under nohup
+    received: list[int] = []
+
+    def stop(number: int, _frame: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # `timeout` sends two, and the second would cut the tidying short
+            raise _Stopped
+
+    for number in handled:
+        signal.signal(number, stop)
+    try:
+        with suppress(_Stopped):
+            yield
+    finally:
+        if received:
+            gc.collect()  # which ends the generators that were under way
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
+
+
 def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # spares the exit a search through every object
@@ -50,11 +83,17 @@ def main() -> None:
     progress.show()
     try:
         try:
-            app()
+            with _tidying_up_when_stopped():
+                app()
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
         discard(sys.stdout)
+        sys.exit(1)
+    except ImportError as error:
+        if "DLL load failed" not in str(error):
+            raise
+        say(f"Error: {error} Install Microsoft's Visual C++ Redistributable (x64), which it needs.")
         sys.exit(1)
     except (KanrengoError, OSError) as error:
         say(f"Error: {error}")

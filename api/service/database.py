@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import weakref
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
@@ -18,12 +20,27 @@ if TYPE_CHECKING:
     from kanrengo.engine.knowledge import Knowledge
     from kanrengo.loaders.knowledge.cache import KnowledgeCache, View
 
+_CONNECTED = ("store", "_cache")
+_databases: weakref.WeakSet[Database] = weakref.WeakSet()
+
 
 class Database:
+    """A copy, in a forked child or from a pickle, connects for itself when it is first used."""
+
     def __init__(self, location: str | None, settings: Settings) -> None:
         self.is_default = location is None
         self.settings = settings
-        self.store = _store_at(location or str(home() / "default.lbug"))
+        self._location = location or str(home() / "default.lbug")
+        if self.store.dialect == "ladybug":  # a copy may have another current folder
+            self._location = self.store.location
+
+    @cached_property
+    def store(self) -> Store:
+        _databases.add(self)
+        return _store_at(self._location)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name not in _CONNECTED}
 
     def reading(self) -> AbstractContextManager[Reader]:
         return self.store.reading()
@@ -35,6 +52,8 @@ class Database:
             yield writer
         if keeps_knowledge and writer.change:
             self._cache.carry(*writer.change)
+        if self.store.dialect == "ladybug":
+            self._cache.drop_stale()
 
     def view(self, lang: str) -> View:
         """A language's knowledge as it is now. The default database gets its starter first."""
@@ -77,6 +96,17 @@ class Database:
 
         with self.reading() as reader:
             return [lang for lang in LANGUAGES if read_origin(reader, lang) or has_knowledge(reader, lang)]
+
+
+def _disconnect_all() -> None:
+    """Without closing anything: the connections and locks are the parent's."""
+    for database in _databases:
+        for name in _CONNECTED:
+            vars(database).pop(name, None)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disconnect_all)
 
 
 def _store_at(location: str) -> Store:

@@ -26,7 +26,8 @@ class KnowledgeBase(Analysing, Querying, Segmenting, Loading):
     """The graph at `db`: a path, a Neo4j address, or "neo4j" for the server of `neo4j up`.
 
     Without one it is that of KANRENGO_DB, or else the default database, which holds the starter knowledge.
-    `settings` changes constants of the papers. An open knowledge base holds no lock between calls.
+    `settings` changes constants of the papers. An open knowledge base holds no lock between calls,
+    and may be used after a fork, or pickled.
     """
 
     def __init__(

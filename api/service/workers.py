@@ -2,7 +2,6 @@
 
 import gc
 import sys
-import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -17,6 +16,7 @@ from kanrengo.engine.knowledge import Edges, Knowledge, Vocabulary
 from kanrengo.engine.settings import Settings
 from kanrengo.engine.topics.methods import analyse, tokens_of
 from kanrengo.engine.topics.topics import Findings
+from kanrengo.files.scratch import scratch_folder
 from kanrengo.home import cores
 from kanrengo.loaders.knowledge import array_file
 from kanrengo.loaders.processes import process_pool
@@ -89,7 +89,7 @@ class _Pool:
 
     @cached_property
     def _folder(self) -> Path:
-        return Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="kanrengo-")))
+        return self._stack.enter_context(scratch_folder())
 
     @cached_property
     def _threads(self) -> Executor:

@@ -1,7 +1,6 @@
 """A database into a pack. Its rows are sorted, so both databases give the same bytes."""
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from kanrengo.cypher.schema.knowledge import LANGUAGES
 from kanrengo.cypher.schema.model import Node
 from kanrengo.cypher.store import Reader
 from kanrengo.errors import DatabaseError
+from kanrengo.files.scratch import scratch_folder
 from kanrengo.loaders.packs.origin import read_origin
 from kanrengo.loaders.packs.own import own_table
 from kanrengo.loaders.packs.writer import PackWriter
@@ -60,7 +60,7 @@ def in_order(pieces: Iterable[pa.Table], columns: list[str]) -> Iterator[pa.Tabl
     """The rows sorted, on disk if they are many."""
     waiting: list[pa.Table] = []
     size = files = 0
-    with tempfile.TemporaryDirectory(prefix="kanrengo-") as folder:
+    with scratch_folder() as folder:
         for piece in pieces:
             waiting.append(piece)
             size += piece.nbytes
@@ -75,7 +75,7 @@ def in_order(pieces: Iterable[pa.Table], columns: list[str]) -> Iterator[pa.Tabl
             yield pa.concat_tables(waiting).sort_by([(column, "ascending") for column in columns])
 
 
-def _sorted_on_disk(folder: str, columns: list[str]) -> Iterator[pa.Table]:
+def _sorted_on_disk(folder: Path, columns: list[str]) -> Iterator[pa.Table]:
     import duckdb
 
     with duckdb.connect(
@@ -83,5 +83,5 @@ def _sorted_on_disk(folder: str, columns: list[str]) -> Iterator[pa.Table]:
     ) as sql:
         sql.execute("SET enable_progress_bar = false")
         order = ", ".join(f'"{column}"' for column in columns)
-        rows = sql.read_parquet([os.fspath(path) for path in Path(folder).glob("*.parquet")]).order(order)
+        rows = sql.read_parquet([os.fspath(path) for path in folder.glob("*.parquet")]).order(order)
         yield from map(pa.table, rows.to_arrow_reader(1 << 16))

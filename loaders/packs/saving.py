@@ -1,18 +1,15 @@
 """Documents into and out of a database. One that is saved again keeps its node, and so the user's edges."""
 
-import tempfile
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Protocol, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import feather
 
 from kanrengo import progress
 from kanrengo.cypher import by_key
@@ -22,6 +19,7 @@ from kanrengo.cypher.schema.documents import ABOUT, ANALYSIS, DOCUMENT
 from kanrengo.cypher.schema.knowledge import LANGUAGES, TERM, term_key
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.store import Store, Writer
+from kanrengo.files.scratch import Spool
 
 Tables = Mapping[Node | Edge, pa.Table]
 ROWS_A_GROUP = {"ladybug": 1_500_000, "neo4j": 100_000}
@@ -29,7 +27,8 @@ ROWS_A_TRANSACTION = 1_000_000
 
 
 class Destination(Protocol):
-    store: Store
+    @property
+    def store(self) -> Store: ...
 
     def writing(self, *, keeps_knowledge: bool) -> AbstractContextManager[Writer]: ...
 
@@ -69,7 +68,7 @@ class DocumentSpool:
         self.has_written = self._has_replaced = False
         self._gate, self._keeps_topics = gate, keeps_topics
         self._columns: list[str] = []
-        self._folder = tempfile.TemporaryDirectory(prefix="kanrengo-")
+        self._spool = Spool()
         self._batches: list[tuple[list[Node | Edge], int]] = []
         self._rows = self._batches_sent = 0
         self._thread = ThreadPoolExecutor(1)
@@ -80,13 +79,13 @@ class DocumentSpool:
 
     def __exit__(self, *_error: object) -> None:
         self._thread.shutdown()
-        self._folder.cleanup()
+        self._spool.close()
 
     def add(self, tables: Tables) -> None:
         """Some documents, with all that belongs to them."""
         for kind, table in tables.items():
             whole = typed(kind, table) if kind is DOCUMENT else completed(kind, table)
-            feather.write_feather(whole, self._path(len(self._batches), kind))
+            self._spool.put((len(self._batches), kind), whole)
         rows = sum(table.num_rows for table in tables.values())
         self._batches.append((list(tables), rows))
         self._rows += rows
@@ -198,13 +197,10 @@ class DocumentSpool:
 
     def _tables(self, kind: Node | Edge, batches: range, columns: list[str] | None = None) -> list[pa.Table]:
         holding = [number for number in batches if kind in self._batches[number][0]]
-        return [feather.read_table(self._path(number, kind), columns) for number in holding]
+        return [self._spool.get((number, kind), columns) for number in holding]
 
     def _keys(self, node: Node, batches: range) -> pa.Array:
         return by_key.key_column(self._tables(node, batches, ["key"]))
-
-    def _path(self, number: int, kind: Node | Edge) -> Path:
-        return Path(self._folder.name, f"{number}-{kind.table}")
 
 
 def clear_documents(
