@@ -15,6 +15,7 @@ import typer
 from kanrengo.cli import options
 from kanrengo.cli.output import print_rows, say
 from kanrengo.errors import UsageError
+from kanrengo.files.access import write_private
 
 if TYPE_CHECKING:
     from kanrengo.service.steps import Step, Steps
@@ -69,7 +70,7 @@ def steps(
             kind=kind,
         )
     if out:
-        out.write_bytes(_content(found, output))
+        write_private(out, _content(found, output))
         say(f"Steps written to {out}: {len(found):,}")
     elif output == Format.xlsx:
         sys.stdout.buffer.write(_content(found, output))

@@ -14,12 +14,13 @@ import duckdb
 from kanrengo.cypher.schema.knowledge import LANGUAGES
 from kanrengo.engine.settings import Settings
 from kanrengo.errors import InputError, KanrengoError, UsageError
+from kanrengo.home import home
 from kanrengo.loaders.build import sources
 from kanrengo.loaders.build.base import Base, base_path, open_base
 from kanrengo.loaders.build.budget import Budget, budget_of
 from kanrengo.loaders.build.recipe import UNIT, Kind, Recipe, Source
 from kanrengo.loaders.build.stages import Built, run_stages
-from kanrengo.loaders.build.work import Folder
+from kanrengo.loaders.build.work import Folder, fingerprint
 from kanrengo.loaders.build.workers import Workers, cluster_workers, local_workers
 from kanrengo.loaders.inputs.files import URL, Location, identity_of
 from kanrengo.loaders.packs.writer import refuse_existing
@@ -110,11 +111,12 @@ def _run(
     if recipe.base:
         stamps.append(sources.stamps([base_path(recipe.base, recipe.lang)]))
 
-    folder = Folder(_absolute(work) if work else f"{_absolute(out)}.work")
+    folder = Folder(_absolute(work) if work else _work_beside(_absolute(out)))
     if f"{folder.url}/".startswith(f"{_absolute(out)}/"):
         raise UsageError(f"--work {work} lies in --out {out}, which has to stay empty until the end.")
     is_new = not folder.exists()
     try:
+        folder.make()
         with _workers(scheduler, budget, size, folder) as workers:
             built = run_stages(recipe, stamps, base, out, folder, workers, budget)
     except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
@@ -194,6 +196,12 @@ def _absolute(location: Location) -> str:
     """Workers may have another current folder."""
     path = os.fspath(location)
     return path.rstrip("/") if URL.match(path) else str(Path(path).expanduser().resolve())
+
+
+def _work_beside(out: str) -> str:
+    """Beside a whole bucket there is only another bucket, so its work stays on this machine."""
+    is_bucket = URL.match(out) and out.count("/") == 2 and not out.startswith("memory:")
+    return str(home() / "work" / fingerprint(out)) if is_bucket else f"{out}.work"
 
 
 def _workers(

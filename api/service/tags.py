@@ -18,6 +18,7 @@ from kanrengo.engine.papers.spelling import form_of, parts_of
 from kanrengo.engine.papers.tags import CATEGORIES, ENTITY, EVENT, MEMBERS, PROPERTY, TAGS, checked_tag
 from kanrengo.engine.papers.thesaurus import Concept, Thesaurus, merged
 from kanrengo.errors import UsageError
+from kanrengo.files.access import write_private
 from kanrengo.loaders.inputs.files import Location
 from kanrengo.loaders.papers import concept_graph, count_graph, network_files
 from kanrengo.loaders.papers.starter import COUNTS, TRAINED
@@ -151,7 +152,7 @@ class Tags(Service):
             )
         network = tag_data(self._db).network(method, counts, self._db.settings)
         model = network_files.pgmpy_model(network, *_context(entity, event, preposition), top=top)
-        Path(path).write_text(network_files.network_text(model, file_format), encoding="utf-8")
+        write_private(path, network_files.network_text(model, file_format).encode())
 
 
 def _tagged(term: str, tag: str) -> Concept:

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import fsspec
@@ -13,6 +14,10 @@ import numpy as np
 import numpy.typing as npt
 import orjson
 import pyarrow as pa
+from fsspec.implementations.local import LocalFileSystem
+
+from kanrengo.files.access import make_private_folder
+from kanrengo.files.urls import bucket_of, file_system
 
 Note = dict[str, Any]
 
@@ -72,12 +77,18 @@ class Folder:
         self.save_table(name, pa.table(rows))
 
     def exists(self) -> bool:
-        system, path = fsspec.url_to_fs(self.url)
+        system, path = file_system(self.url)
         return bool(system.exists(path))
+
+    def make(self) -> None:
+        """For its owner alone, since it will hold the sources' text."""
+        system, path = fsspec.url_to_fs(self.url)
+        if isinstance(system, LocalFileSystem):
+            make_private_folder(Path(path))
 
     def clear(self) -> None:
         """Remove what builds put here, and the folder too unless it holds something else."""
-        system, path = fsspec.url_to_fs(self.url)
+        system, path = file_system(self.url)
         for inner in system.ls(path, detail=False) if system.exists(path) else ():
             if _STAGE.search(inner):
                 # One by one, since `rm` would read brackets in a name as a pattern.
@@ -86,8 +97,9 @@ class Folder:
                         system.rm_file(f"{parent}/{name}")
                     with suppress(OSError):
                         system.rmdir(parent)
-        with suppress(OSError):
-            system.rmdir(path)
+        if not bucket_of(system, path):
+            with suppress(OSError):
+                system.rmdir(path)
 
     @contextmanager
     def _writing(self, name: str) -> Iterator[BinaryIO]:

@@ -18,6 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, BinaryIO
 
 from kanrengo.errors import InputError
+from kanrengo.files.urls import file_system
 from kanrengo.loaders.inputs import limits
 from kanrengo.loaders.inputs.encodings import decode, encoding_of, refuse_binary
 
@@ -228,9 +229,7 @@ def _below_folder(path: str) -> list[str] | None:
 
 
 def _below_url(url: str) -> list[str] | None:
-    import fsspec
-
-    system, root = fsspec.url_to_fs(url)
+    system, root = file_system(url)
     if url.startswith("http") or not system.isdir(root):  # to fsspec every web page is a folder of links
         return None
     return [name.removeprefix(root).lstrip("/") for name in system.find(root)]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import fsspec
 import pyarrow as pa
 
 from kanrengo.cypher.arrow import arrow_schema, completed
@@ -24,6 +23,7 @@ from kanrengo.cypher.schema.knowledge import (
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.cypher.store import Reader
 from kanrengo.errors import InputError
+from kanrengo.files.urls import file_system
 from kanrengo.loaders.inputs.files import suffix_of
 from kanrengo.loaders.inputs.rows import TABLE_SUFFIXES, Row, read_rows
 from kanrengo.loaders.packs.held import read_held
@@ -43,7 +43,7 @@ Pairs = dict[tuple[str, str], float]
 
 def table_files(path: str) -> dict[str, str]:
     """The file of each table that the folder has."""
-    fs, inner = fsspec.url_to_fs(path)
+    fs, inner = file_system(path)
     if not fs.isdir(inner):
         raise InputError(
             f"{path} is a file, and a pack is a folder." if fs.exists(inner) else f"{path} does not exist."

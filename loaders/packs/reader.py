@@ -15,6 +15,7 @@ from kanrengo.cypher.schema import EDGES, NODES
 from kanrengo.cypher.schema.knowledge import TERM
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.errors import InputError
+from kanrengo.files.urls import file_system
 from kanrengo.loaders.packs.manifest import FILE_NAME, parse_manifest
 from kanrengo.loaders.packs.pack import MAX_IDF
 from kanrengo.loaders.packs.writer import ENDS, file_digest, stored_schema, usual_keys
@@ -26,8 +27,8 @@ _KINDS: dict[str, Node | Edge] = {kind.table: kind for kinds in (NODES, [OWN], E
 
 
 def has_manifest(path: str | os.PathLike[str]) -> bool:
-    fs, inner = fsspec.url_to_fs(os.fspath(path))
-    return bool(fs.isfile(f"{inner}/{FILE_NAME}"))
+    fs, inner = file_system(f"{os.fspath(path).rstrip('/')}/{FILE_NAME}")
+    return bool(fs.isfile(inner))
 
 
 class PackReader:

@@ -16,7 +16,8 @@ from kanrengo.cypher.schema.documents import DOCUMENT
 from kanrengo.cypher.schema.knowledge import LANGUAGES, TERM
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.errors import InputError
-from kanrengo.loaders.packs.manifest import FILE_NAME, Manifest
+from kanrengo.loaders.packs.destination import Destination
+from kanrengo.loaders.packs.manifest import Manifest
 
 ROWS_A_GROUP = 1 << 19
 ENDS = ("source", "target")
@@ -33,18 +34,14 @@ class PackWriter:
     def __init__(self, path: str | os.PathLike[str], *, compression_level: int = 6) -> None:
         self.about: dict[str, Any] = {}
         """JSON values for the manifest, such as `sources`, `settings` and `tokenizer`."""
-        self._shown = os.fspath(path)
-        self._fs, self._path = fsspec.url_to_fs(self._shown)
-        self._draft = f"{self._path}.partial"
+        self._destination = Destination(path)
         self._level = compression_level
         self._files: dict[Node | Edge, _TableFile] = {}
         self._keys: dict[Node, list[pa.Array]] = defaultdict(list)
         self._languages: set[str] = set()
-        refuse_existing(path)
 
     def __enter__(self) -> Self:
-        self._discard()
-        self._fs.makedirs(self._draft, exist_ok=True)
+        self._destination.begin()
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_details: object) -> None:
@@ -55,7 +52,7 @@ class PackWriter:
             for file in self._files.values():
                 with suppress(OSError):
                     file.close()
-            self._discard()
+            self._destination.close()
 
     @property
     def is_empty(self) -> bool:
@@ -98,7 +95,7 @@ class PackWriter:
             return
         table = table.select([name for name in kind.columns if name in table.column_names])
         if kind not in self._files:
-            stream = self._fs.open(f"{self._draft}/{kind.table}.parquet", "wb")
+            stream = self._destination.create(f"{kind.table}.parquet")
             self._files[kind] = _TableFile(stream, kind, table.schema, self._level)
         self._files[kind].add(table)
 
@@ -109,29 +106,16 @@ class PackWriter:
             file.close()
             tables[kind.table] = {
                 "rows": file.rows,
-                "sha256": file_digest(self._fs, f"{self._draft}/{kind.table}.parquet"),
+                "sha256": file_digest(
+                    self._destination.system, self._destination.place(f"{kind.table}.parquet")
+                ),
             }
         manifest = Manifest(sorted(self._languages), tables, self.about)
-        self._fs.pipe_file(f"{self._draft}/{FILE_NAME}", manifest.to_json().encode())
-        refuse_existing(self._shown)
-        if self._fs.exists(self._path):
-            self._fs.rmdir(self._path)
-        self._fs.mv(self._draft, self._path, recursive=True)
-
-    def _discard(self) -> None:
-        # Paths are removed one by one, since `rm` would read brackets in a name as a pattern.
-        if self._fs.exists(self._draft):
-            for path in self._fs.ls(self._draft, detail=False):
-                self._fs.rm_file(path)
-            with suppress(FileNotFoundError):
-                self._fs.rmdir(self._draft)
+        self._destination.finish(manifest.to_json().encode())
 
 
 def refuse_existing(path: str | os.PathLike[str]) -> None:
-    """A pack goes to a new or empty folder only."""
-    fs, inner = fsspec.url_to_fs(os.fspath(path))
-    if fs.isfile(inner) or (fs.exists(inner) and fs.ls(inner)):
-        raise InputError(f"{path} already exists. Choose another folder for the pack, or remove that one.")
+    Destination(path)
 
 
 def stored_schema(kind: Node | Edge, columns: list[str]) -> pa.Schema:
