@@ -4,12 +4,13 @@ import hashlib
 import os
 import shutil
 import subprocess
+from contextlib import closing, suppress
 from pathlib import Path
 
 from kanrengo import progress
 from kanrengo.compose.browser.page import commands_on_connect
-from kanrengo.compose.instance import Instance
-from kanrengo.errors import SetupError
+from kanrengo.compose.instance import USERNAME, Instance
+from kanrengo.errors import DatabaseError, SetupError
 
 FILE = Path(__file__).with_name("compose.yaml")
 
@@ -24,6 +25,27 @@ def is_running(instance: Instance) -> bool:
 def start(instance: Instance) -> None:
     with progress.task("Starting Neo4j in Docker"):
         compose(instance, "up", "--detach", "--wait")
+        take_own_password(instance)
+
+
+def first_password(instance: Instance) -> str:
+    """The image's start script stops at a slash, and reads a leading - or @ as an option."""
+    password = instance.password()
+    is_plain = password.isascii() and password.isalnum()
+    return password if is_plain else hashlib.sha256(password.encode()).hexdigest()
+
+
+def take_own_password(instance: Instance) -> None:
+    """Change the server's password from the first one to the user's, unless that has been done."""
+    from kanrengo.cypher.server_connection import Connection
+
+    own, first = instance.password(), first_password(instance)
+    with suppress(DatabaseError), closing(Connection(instance.bolt, USERNAME, own, "system")) as connection:
+        connection.rows("SHOW CURRENT USER")
+        return
+    # Where this fails too, the next call says that the password is wrong.
+    with suppress(DatabaseError), closing(Connection(instance.bolt, USERNAME, first, "system")) as connection:
+        connection.rows("ALTER CURRENT USER SET PASSWORD FROM $first TO $own", {"first": first, "own": own})
 
 
 def stop(instance: Instance) -> None:
@@ -45,14 +67,14 @@ def compose(instance: Instance, *arguments: str) -> str:
         errors="replace",
     )
     if done.returncode:
-        reason = " ".join(done.stderr.replace(instance.password(), "***").split())[-300:]
+        reason = " ".join(done.stderr.replace(first_password(instance), "***").split())[-300:]
         raise SetupError(f"`docker compose {arguments[0]}` failed: {reason}. {fix}")
     return done.stdout
 
 
 def environment(instance: Instance) -> dict[str, str]:
     return {
-        "NEO4J_PASSWORD": instance.password(),
+        "NEO4J_PASSWORD": first_password(instance),
         "KANRENGO_BOLT_PORT": str(instance.bolt_port),
         "KANRENGO_HTTP_PORT": str(instance.http_port),
         "KANRENGO_BROWSER_COMMANDS": commands_on_connect(instance),

@@ -12,6 +12,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from kanrengo.errors import SetupError, UsageError
+from kanrengo.files.access import make_private_folder, write_private
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
@@ -53,7 +54,7 @@ class Instance:
     def save(self) -> None:
         fields = asdict(self)
         del fields["folder"]
-        write_private(self.folder / "server.json", json.dumps(fields))
+        write_whole(self.folder / "server.json", json.dumps(fields))
 
     def forget(self) -> None:
         (self.folder / "server.json").unlink()
@@ -76,7 +77,7 @@ def prepare(
             for kind, asked in (("bolt", bolt_port), ("http", http_port))
         )
     instance = Instance(folder, bolt, http, docker)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private_folder(folder)
     is_first = not last and not (folder / "data").exists()
     if is_first and (password or not instance.password_file.exists()):
         if password and (len(password) < SHORTEST_PASSWORD or not password.isprintable()):
@@ -84,16 +85,15 @@ def prepare(
                 f"NEO4J_PASSWORD needs {SHORTEST_PASSWORD} or more printable characters. "
                 "Choose another, or unset it to have one made."
             )
-        write_private(instance.password_file, password or secrets.token_hex(16))
+        write_whole(instance.password_file, password or secrets.token_hex(16))
     instance.save()
     return instance
 
 
-def write_private(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str) -> None:
     """Write a whole file or none, for this user's eyes only."""
     partial = path.with_suffix(".partial")
-    with open(partial, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text)
+    write_private(partial, text.encode())
     partial.replace(path)
 
 

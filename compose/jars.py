@@ -7,10 +7,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from filelock import FileLock
-
 from kanrengo import progress
 from kanrengo.errors import SetupError
+from kanrengo.files.checksums import fetched_folder
 from kanrengo.home import shared_cache
 
 POM = Path(__file__).with_name("pom.xml")
@@ -39,32 +38,23 @@ def java() -> str:
 
 def jars() -> Path:
     """The folder of the jars, which the first call fetches for every home."""
-    folder = shared_cache() / f"neo4j-{hashlib.sha256(POM.read_bytes()).hexdigest()[:12]}"
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.exists():
-                _fetch(folder)
-    return folder
+    name = f"neo4j-jars-{hashlib.sha256(POM.read_bytes()).hexdigest()[:12]}"
+    return fetched_folder(shared_cache() / name, _fetch)
 
 
 def _fetch(folder: Path) -> None:
     maven = shutil.which("mvn")
     if not maven:
         raise SetupError(f"Neo4j is fetched with Maven, and there is no mvn on the PATH. {HOW_TO_INSTALL}")
-    partial = folder.with_suffix(".partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir()
     # Maven writes beside its project, and the package may be read-only.
-    shutil.copyfile(POM, partial / POM.name)
+    shutil.copyfile(POM, folder / POM.name)
     options = ["--batch-mode", "--quiet", "--strict-checksums", "--update-snapshots"]
     command = [maven, *options, COPY_GOAL, "-DincludeScope=runtime", "-DoutputDirectory=."]
     with progress.task("Fetching Neo4j with Maven (130 MB, once)"):
-        done = subprocess.run(command, cwd=partial, capture_output=True, text=True, errors="replace")
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
         reason = re.search(r"\[ERROR\] (.+)", done.stdout)
         raise SetupError(
             f"Maven could not fetch Neo4j: {reason[1] if reason else done.stderr.strip()} "
             "Check the network, and the mirror or proxy in ~/.m2/settings.xml."
         )
-    partial.rename(folder)

@@ -15,11 +15,13 @@ from filelock import BaseFileLock, FileLock
 
 from kanrengo import progress
 from kanrengo.compose.browser.page import add_guide, commands_on_connect
-from kanrengo.compose.instance import HOST, Instance, write_private
+from kanrengo.compose.instance import HOST, Instance, write_whole
 from kanrengo.compose.jars import jars, java
 from kanrengo.errors import SetupError
+from kanrengo.files.access import make_private_folder
 
 SETTINGS = Path(__file__).with_name("neo4j.conf")
+_HEADING = SETTINGS.read_text(encoding="utf-8").splitlines()[0]
 JAVA_OPTIONS = (
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")),
     "-Dfile.encoding=UTF-8",
@@ -34,7 +36,12 @@ STOP_SECONDS = 300
 
 def control(folder: Path) -> BaseFileLock:
     """Held while a server is started or stopped."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    settings = folder / "conf" / SETTINGS.name
+    if settings.exists() and not settings.read_bytes().startswith(_HEADING.encode()):
+        raise SetupError(
+            f"{folder} holds a Neo4j that is not kanrengo's. Set KANRENGO_HOME to another folder."
+        )
+    make_private_folder(folder)
     return FileLock(folder / "control.lock")
 
 
@@ -83,7 +90,7 @@ def admin(instance: Instance, arguments: Sequence[str], *, cwd: Path | None = No
     with tempfile.TemporaryDirectory(dir=instance.folder) as scratch:
         listed = Path(scratch, "arguments")
         quoted = (argument.replace("\\", "\\\\").replace('"', '\\"') for argument in arguments)
-        write_private(listed, "".join(f'"{argument}"\n' for argument in quoted))
+        write_whole(listed, "".join(f'"{argument}"\n' for argument in quoted))
         done = subprocess.run(
             [*_java_command(instance), "org.neo4j.cli.AdminTool", f"@{listed}"],
             cwd=cwd or scratch,
@@ -120,7 +127,7 @@ def _spawn(instance: Instance) -> subprocess.Popen[bytes]:
             stderr=log,
             start_new_session=True,
         )
-    write_private(folder / "pid", str(server.pid))
+    write_whole(folder / "pid", str(server.pid))
     return server
 
 
@@ -135,8 +142,8 @@ def _configure(instance: Instance) -> None:
     for name in ("conf", "import", "plugins", "web"):
         (instance.folder / name).mkdir(exist_ok=True)
     add_guide(next(jars().glob("neo4j-browser-*.jar")), instance.folder / "web" / "neo4j-browser.zip")
-    lines = [SETTINGS.read_text().splitlines()[0], *(f"{key}={value}" for key, value in settings.items())]
-    write_private(instance.folder / "conf" / "neo4j.conf", "\n".join(lines) + "\n")
+    lines = [_HEADING, *(f"{key}={value}" for key, value in settings.items())]
+    write_whole(instance.folder / "conf" / "neo4j.conf", "\n".join(lines) + "\n")
 
 
 def _user_settings(instance: Instance) -> dict[str, str]:

@@ -15,11 +15,9 @@ from kanrengo.cypher.library import QUOTED_OR_COMMENT, LibraryQuery, library, pa
 FOLDER = Path(__file__).parent
 GUIDE = "browser/kanrengo.html"
 PICTURES = ("neighbourhood", "senses", "document")
-# Community Edition has no setting that keeps Browser from fetching other sites' scripts and fonts.
-OWN_FILES_ONLY = (
-    b'<meta http-equiv="Content-Security-Policy" '
-    b"content=\"script-src 'self' 'unsafe-inline' 'unsafe-eval' blob:; style-src 'self' 'unsafe-inline'\">"
-)
+# Browser reports its address, and so the word in it, whatever the server's settings say.
+_CRASH_REPORTS = re.compile(rb'dsn:"https://[^"]+"')
+_NO_REFERRER = b'<meta name="referrer" content="no-referrer">'
 _PARAMETER = re.compile(rf"{QUOTED_OR_COMMENT.pattern}|\$(\w+)", re.DOTALL)
 
 
@@ -45,7 +43,9 @@ def add_guide(jar: Path, copy: Path) -> None:
         for name in sorted(name for name in original.namelist() if name.startswith("browser/")):
             content = original.read(name)
             if name == "browser/index.html":
-                content = content.replace(b"<head>", b"<head>" + OWN_FILES_ONLY, 1)
+                content = content.replace(b"<head>", b"<head>" + _NO_REFERRER, 1)
+            elif name.endswith(".js"):
+                content = _CRASH_REPORTS.sub(b'dsn:""', content)
             changed.writestr(name, content)
         changed.writestr(GUIDE, guide().encode("ascii", "xmlcharrefreplace"))
 

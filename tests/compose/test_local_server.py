@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import psutil
 import pyarrow as pa
@@ -16,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 from small_knowledge import IDF, RELATED, write_pack
 
 import kanrengo
-from kanrengo.compose import bulk, launcher
+from kanrengo.compose import bulk, docker, launcher
 from kanrengo.compose.browser import page
 from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.connect import connect
@@ -30,10 +31,19 @@ from kanrengo.loaders.papers.concept_graph import put_tags
 from kanrengo.service import loading
 from kanrengo.service.server import local_store
 
-PASSWORD = '@-a "pass\\word" #ゑ'
+PASSWORD = '@-a "pass/\\word" #ゑ'
 ODD_WORD = "R&D #1 100%25+\"'\\u0022"
 AWKWARD = ["C:\\", '5" disk', "a,b", "NA", "null", "007", "'}) DETACH DELETE", "𠮷;", ODD_WORD]
 TEXT = "東京ドームがWBCの球場だ。\r\n投手が来た。"
+TRY_ANOTHER_HOST = """() => new Promise(done => {
+    const refused = [];
+    addEventListener("securitypolicyviolation", event => {
+        if (event.blockedURI.includes("other.invalid") && refused.push(event.effectiveDirective) == 2)
+            done(refused.sort());
+    });
+    fetch("https://other.invalid/").catch(() => setTimeout(() => done(refused), 5000));
+    new Image().src = "https://other.invalid/a.png";
+})"""
 SETTINGS = """
 db.memory.transaction.max=4m
 server.bolt.tls_level=OPTIONAL
@@ -170,6 +180,19 @@ def test_browser_draws_the_guides_first_query_and_a_words_neighbourhood(server, 
     with sync_playwright() as playwright:
         tab = playwright.chromium.launch(executable_path=chromium, args=loopback_only).new_page()
         tab.set_default_timeout(60_000)
+        elsewhere = []
+
+        def refuse(route):
+            elsewhere.append(route.request.url)
+            route.abort()
+
+        tab.context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", refuse)
+        tab.context.route_web_socket(
+            lambda url: urlsplit(url).hostname != "127.0.0.1", lambda socket: elsewhere.append(socket.url)
+        )
+        tab.add_init_script(
+            "Math.random = (random => () => random() / 1000)(Math.random)"
+        )  # reports are sampled
         tab.goto(kanrengo.neo4j.browse(ODD_WORD, lang="ja", open=False))
         tab.get_by_test_id("username").fill("neo4j")
         tab.get_by_test_id("password").fill(PASSWORD)
@@ -188,6 +211,25 @@ def test_browser_draws_the_guides_first_query_and_a_words_neighbourhood(server, 
         expect(nodes).to_have_count(3)
         assert {text.strip() for text in nodes.all_text_contents()} == {"野球", "投手", "球場"}
         expect(nodes.first.locator("circle.b-outline")).to_have_attribute("fill", "#9CD3F2")
+
+        # Whatever else a script of the page might try is stopped before it becomes a request.
+        assert tab.evaluate(TRY_ANOTHER_HOST) == ["connect-src", "img-src"]
+        assert elsewhere == []
+
+
+def test_docker_starts_with_a_password_that_its_image_takes_and_then_gets_the_users(server):
+    instance, store = launcher.Instance.find(server.home / "neo4j"), local_store()
+    first = docker.environment(instance)["NEO4J_PASSWORD"]
+    assert first.isalnum() and "/" in PASSWORD
+    with store.connection._driver.session(database="system") as session:
+        session.run(
+            "ALTER CURRENT USER SET PASSWORD FROM $own TO $first", own=PASSWORD, first=first
+        ).consume()
+    store.close()
+    for _ in range(2):
+        docker.take_own_password(instance)
+        with kanrengo.open("neo4j") as kb:
+            assert kb.related("鉄")
 
 
 def test_batches_shrink_under_a_small_transaction_limit():

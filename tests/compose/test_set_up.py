@@ -8,7 +8,7 @@ import subprocess
 import pytest
 import yaml
 
-from kanrengo.compose import docker, instance, jars
+from kanrengo.compose import docker, instance, jars, launcher
 from kanrengo.errors import SetupError, UsageError
 
 
@@ -60,6 +60,14 @@ def test_a_failed_fetch_gives_mavens_reason_and_leaves_no_jars(tmp_path, monkeyp
             jars.jars()
 
 
+def test_a_neo4j_of_the_users_own_in_the_home_is_left_alone(tmp_path, monkeypatch, run):
+    monkeypatch.setenv("KANRENGO_HOME", str(tmp_path))
+    (settings := tmp_path / "neo4j" / "conf" / "neo4j.conf").parent.mkdir(parents=True)
+    settings.write_text("server.memory.heap.max_size=8g")
+    assert "not kanrengo's" in run("neo4j", "up").stderr
+    assert settings.read_text() == "server.memory.heap.max_size=8g"
+
+
 def test_nothing_runs_at_first(run):
     assert '"running":false' in run("neo4j", "status", "--format", "json").stdout
     assert "was not running" in run("neo4j", "down").stderr
@@ -89,6 +97,8 @@ def test_compose_accepts_the_file_only_with_a_password(tmp_path, lacking):
     printed = subprocess.check_output(command, env=os.environ | docker.environment(server))
     service = yaml.safe_load(printed)["services"]["neo4j"]
     assert service["environment"]["NEO4J_AUTH"] == f"neo4j/{server.password()}"
+    policy = service["environment"]["NEO4J_dbms_security_http__static__content__security__policy__header"]
+    assert f"policy_header={policy}\n" in launcher.SETTINGS.read_text()
     assert service["healthcheck"]["test"] and "/data" in str(service["volumes"])
     for port, number in zip(service["ports"], (server.bolt_port, server.http_port), strict=True):
         assert "127.0.0.1" in str(port) and str(number) in str(port)
