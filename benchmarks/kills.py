@@ -47,15 +47,16 @@ def scenarios(folder: Path) -> dict[str, Scenario]:
         (folder / f"{degrees}.txt").write_text(PAPER.format(degrees) * 20, encoding="utf-8")
 
     def with_documents(kb: kanrengo.KnowledgeBase) -> None:
-        from kanrengo.loaders.inputs.documents import read_documents
-
         kb.load(folder / "old")
-        kb.documents.save(kb.analyze_documents(read_documents([folder / "april.jsonl"]), versioned=True))
+        kb.documents.add(folder / "april.jsonl", id_column="id")
 
     return {
         "load": Scenario(["load", folder / "old"], lambda _kb: None),
         "replace": Scenario(["load", folder / "new", "--replace"], with_documents),
-        "save": Scenario(["analyze", folder / "may.jsonl", "--save", "--jobs", 1], with_documents),
+        "save": Scenario(
+            ["analyze", folder / "may.jsonl", "--save", "--id-column", "id", "--replace", "--jobs", 1],
+            with_documents,
+        ),
         "papers": Scenario(
             ["papers", "add", folder / "900.txt", "--jobs", 1],
             lambda kb: kb.papers.add(folder / "800.txt", jobs=1),
