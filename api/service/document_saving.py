@@ -17,7 +17,7 @@ from kanrengo.loaders.inputs.documents import FROM_STDIN, WholeTable
 from kanrengo.loaders.packs.saving import DocumentSpool, Gate, Verdict, remove_documents
 from kanrengo.results import Analyses, Source
 from kanrengo.service.database import Database
-from kanrengo.service.document_tables import analysis_tables, file_of
+from kanrengo.service.document_tables import analysis_tables, file_of, sheet_of
 from kanrengo.service.stored_documents import digest_of, remove_in_steps, removed_at_once, stored, text_digest
 
 _ROW_OF_FORMAT_1 = re.compile(rf"{PREFIX}(.*?)(?:, sheet .*)?, row \d+")
@@ -44,6 +44,7 @@ class Saving(Gate):
         self._db, self._collection, self._replace = database, collection, replace
         self._keys: set[str] = set()
         self._rows: Counter[str | None] = Counter()
+        self._sheets: set[tuple[str | None, str | None]] = set()
         self._whole_files: set[str] = set()
         self._replaced: set[str] = set()
         self._papers_kept: dict[str, str] = {}
@@ -90,7 +91,7 @@ class Saving(Gate):
             if old["is_paper"]:
                 verdict.topics_only.append(key)
             elif not (self._replace or is_same_text or self._is_from(old, files[place])):
-                clashes.append((place, old["file"]))
+                clashes.append((place, ", sheet ".join(filter(None, (old["file"], old["sheet"])))))
             self._replaced.add(key)
         if clashes:
             place, other = min(clashes)
@@ -112,6 +113,7 @@ class Saving(Gate):
                 logging.getLogger("kanrengo").warning("%s came twice, and is saved once.", document.name)
             else:
                 self._rows[file_of(document)] += 1
+                self._sheets.add((file_of(document), sheet_of(document)))
             keys.append(None if key in self._keys else key)
             self._keys.add(key)
         return keys
@@ -134,7 +136,12 @@ class Saving(Gate):
         return found
 
     def _is_from(self, old: dict[str, Any], file: str | None) -> bool:
-        return old["collection"] == self._collection and _file(old) == file != FROM_STDIN
+        is_in_file = old["collection"] == self._collection and _file(old) == file != FROM_STDIN
+        return is_in_file and self._reads_sheet_of(old)
+
+    def _reads_sheet_of(self, old: dict[str, Any]) -> bool:
+        """A sheet without the columns that were asked for is another table."""
+        return old["sheet"] is None or (old["file"], old["sheet"]) in self._sheets
 
     def _stale_rows(self, reader: Reader) -> list[str]:
         if not self._whole_files:
@@ -144,7 +151,7 @@ class Saving(Gate):
         return [row["key"] for row in rows if self._is_stale(row)]
 
     def _is_stale(self, row: dict[str, Any]) -> bool:
-        return row["key"] not in self._keys and _file(row) in self._whole_files
+        return row["key"] not in self._keys and _file(row) in self._whole_files and self._reads_sheet_of(row)
 
     def _remove_the_rest(self) -> int:
         """Of the stale rows, which are all of them if the files have no rows left."""
@@ -161,7 +168,7 @@ def _file(row: dict[str, Any]) -> str | None:
     return row["file"] or (found[1] if found else None)
 
 
-def _refusal(own_id: str, file: str | None, other: str | None, clashes: int) -> str:
+def _refusal(own_id: str, file: str | None, other: str, clashes: int) -> str:
     more = f", and so would {clashes - 1:,} more" if clashes > 1 else ""
     return (
         f"The id {own_id[:60]!r}{f' of {file}' if file else ''} would replace another text, "

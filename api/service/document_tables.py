@@ -102,6 +102,10 @@ def file_of(document: Source) -> str | None:
     return document.file if isinstance(document, Document) else None
 
 
+def sheet_of(document: Source) -> str | None:
+    return document.sheet if isinstance(document, Document) else None
+
+
 def changed_settings(settings: Settings) -> dict[str, object]:
     usual = vars(Settings())
     return {name: value for name, value in vars(settings).items() if value != usual[name]}
@@ -120,6 +124,7 @@ def _documents(
         id=_strings([document.id or document.identity for document in documents], "backslashreplace"),
         collection=collection,
         file=list(map(file_of, documents)),
+        sheet=list(map(sheet_of, documents)),
         digest=[text_digest(document.text) for document in documents],
         kept=[[f"{column}={value}" for column, value in each.kept.items()] or None for each in documents],
         date=[date_of(document.kept) for document in documents],

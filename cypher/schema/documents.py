@@ -23,6 +23,7 @@ DOCUMENT = Node(
         "id": Property("STRING", "The row's id, or the file's absolute path"),
         "collection": Property("STRING", "The name given with `--collection`; null for the default one"),
         "file": Property("STRING", "The absolute path of the table that it is a row of"),
+        "sheet": Property("STRING", "Its sheet, if that table is a workbook"),
         "digest": Property("STRING", "Of its text, to tell whether another one is the same"),
         "kept": Property("STRING[]", "The columns of `--keep`, each as `column=value`"),
         "date": Property("STRING", "The kept column that holds a date, as `2026-04-01`"),

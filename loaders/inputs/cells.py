@@ -25,6 +25,7 @@ class Row:
     source: str
     position: int  # from 1, as a spreadsheet counts
     decimal_comma: bool = False
+    sheet: str | None = None
 
     @property
     def where(self) -> str:

@@ -38,6 +38,7 @@ class Document:
     kept: dict[str, str] = field(default_factory=dict)
     id: str | None = None  # a row's own id
     file: str | None = None  # the absolute path of a row's table
+    sheet: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +135,7 @@ class _Table:
             self._claim(own_id if self.id_column else path + within, own_id, row)
         origin = identity_of_file(file, text) if file.path == STDIN else path
         identity = own_id if self.id_column else origin + within
-        return Document(name, text, identity, len(self.texts) > 1, kept, own_id or None, path)
+        return Document(name, text, identity, len(self.texts) > 1, kept, own_id or None, path, row.sheet)
 
     def _claim(self, identity: str, own_id: str, row: Row) -> None:
         if identity in self._first_use:

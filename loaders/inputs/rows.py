@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -224,7 +224,8 @@ def _workbook_rows(path: Location, columns: Columns, on_error: OnError) -> Itera
     fitting = [title for title, count in found.items() if count == len(columns.required)]
     for title in fitting or sorted(found, key=lambda title: -found[title])[:1]:
         source = f"{shown(path)}, sheet {title}" if len(fitting) > 1 else shown(path)
-        yield from _table_rows(chain(tops[title], sheets[title]), source, columns, on_error, "")
+        rows = _table_rows(chain(tops[title], sheets[title]), source, columns, on_error, "")
+        yield from (replace(row, sheet=title) for row in rows)
 
 
 def _json_values(lines: Iterator[str]) -> Iterable[Any]:

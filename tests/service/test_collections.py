@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 from graph_contents import before_next_write, column
 from small_knowledge import write_pack
@@ -80,6 +81,20 @@ def test_an_id_column_replaces_another_files_text_only_when_asked(kb, db, run):
 
     assert "(1 new, 2 replaced)" in save("reviews.csv", "--save", "--replace").stderr
     assert texts(kb) == sorted(["球場", "野球", "銅"])
+
+
+def test_a_sheet_that_is_not_read_keeps_its_rows(kb):
+    book = openpyxl.Workbook()
+    for title, rows in {"tickets": ["id body", "1 鉄", "2 銅"], "reviews": ["id comment", "1 野球"]}.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row.split())
+    book.save("book.xlsx")
+    kb.documents.add("book.xlsx", columns=["body"])
+    with pytest.raises(InputError, match="sheet tickets"):
+        kb.documents.add("book.xlsx", columns=["comment"])
+    assert kb.documents.add("book.xlsx", columns=["comment"], replace=True).removed == 0
+    assert texts(kb) == sorted(["野球", "銅"])
 
 
 def test_a_refresh_keeps_each_documents_settings_and_yields_to_another_writer(kb, db, monkeypatch):
