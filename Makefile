@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint tree wheel benchmark
+.PHONY: demo test test-windows test-lowest lint tree wheel benchmark
 
 demo: .venv/installed
 	$(BIN)/kanrengo analyze examples/news.txt
@@ -10,6 +10,16 @@ demo: .venv/installed
 # Tests that need Java, Maven or Chromium say so and are skipped where those are missing. In CI they fail.
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-windows: .venv/installed-dev
+	.ci/test-windows.sh $(BIN) $(ARGS)
+
+# The oldest release of each dependency that pyproject.toml allows.
+test-lowest: | $(BIN)/uv
+	$(BIN)/uv venv -q --clear -p $(BIN)/python build/lowest
+	$(BIN)/uv pip install -q -p build/lowest/bin/python --resolution lowest-direct -e ".[dev]"
+	.ci/spacy-model.sh build/lowest/bin/python
+	build/lowest/bin/pytest $(or $(ARGS),-n 2 --dist loadfile)
 
 lint: .venv/installed-dev tree
 	$(BIN)/ruff check .

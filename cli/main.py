@@ -93,7 +93,7 @@ def main() -> None:
     except ImportError as error:
         if "DLL load failed" not in str(error):
             raise
-        say(f"Error: {error} Install Microsoft's Visual C++ Redistributable (x64), which it needs.")
+        say(f"Error: {error} The usual fix is to install Microsoft's Visual C++ Redistributable (x64).")
         sys.exit(1)
     except (KanrengoError, OSError) as error:
         say(f"Error: {error}")

@@ -70,8 +70,9 @@ def compact(old: Session, path: Path) -> bool:
             advance(1)
         if indexes.strip():
             new.execute(indexes)
-        for name, comment in old.all_rows("CALL show_tables() WHERE comment <> '' RETURN name, comment"):
-            new.execute(f"COMMENT ON TABLE {quoted(name)} IS {literal(comment)}")
+        for name, comment in old.all_rows("CALL show_tables() RETURN name, comment"):
+            if comment:  # on Windows, Ladybug ignores a WHERE after CALL
+                new.execute(f"COMMENT ON TABLE {quoted(name)} IS {literal(comment)}")
         new.checkpoint()
         return _numbering(old) == _numbering(new)
 

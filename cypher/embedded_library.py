@@ -1,7 +1,8 @@
-"""Loading Ladybug, whose wheel needs OpenSSL 3 and does not bring it."""
+"""Loading Ladybug, whose wheel needs OpenSSL 3 and does not bring it, and on Windows a UTF-8 locale."""
 
 import functools
 import importlib
+import locale
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,9 @@ FIX_ON_LINUX = "Install it, as with `apt install libssl3` or `dnf install openss
 def load_library() -> None:
     if sys.platform == "win32":
         _lend_pythons_openssl()
+        # Ladybug has paths in UTF-8, and its C++ library would read some of them in the system's code page.
+        with suppress(locale.Error):
+            locale.setlocale(locale.LC_CTYPE, ".UTF8")
     from ladybug import _backend
 
     if _backend.get_pybind_module() is None:

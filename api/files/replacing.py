@@ -1,5 +1,6 @@
 """Putting a new file in the place of one that others may be reading."""
 
+import glob
 import os
 import sys
 import time
@@ -36,7 +37,7 @@ def _replace_once(path: Path, draft: Path) -> None:
         # Windows renames nothing onto an open file, but it moves one away, and its readers read on.
         ready = draft.replace(_ready(path))
         try:
-            path.rename(draft.with_name("replaced"))
+            path.rename(path.with_name(_replaced(path) + os.urandom(4).hex()))
         except OSError:
             ready.replace(draft)
             raise
@@ -45,6 +46,13 @@ def _replace_once(path: Path, draft: Path) -> None:
             if path.exists():
                 break
             time.sleep(seconds)
+        for old in path.parent.glob(glob.escape(_replaced(path)) + "[0-9a-f]" * 8):
+            with suppress(OSError):
+                old.unlink()  # it goes with its last reader
+
+
+def _replaced(path: Path) -> str:
+    return f".{path.name}.kanrengo-replaced-"
 
 
 def _ready(path: Path) -> Path:

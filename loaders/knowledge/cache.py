@@ -51,8 +51,8 @@ class KnowledgeCache:
         with self._lock:
             view = self._views.get(lang)
             if view is None or view.token != token or view.was_overwritten():
-                self._views[lang] = self._open(lang, token)
-            return self._views[lang]
+                view = self._views[lang] = self._open(lang, token)
+            return view
 
     def carry(self, before: str, after: str) -> None:
         """Keep what is cached through a write that left the knowledge alone."""
@@ -68,6 +68,7 @@ class KnowledgeCache:
 
     def drop_stale(self) -> None:
         """After a write, since the cache may hold words that it removed."""
+        self._views.clear()  # Windows removes no mapped file
         _remove_files(self._folder, keeping=_stamp(self._token()))
 
     def _open(self, lang: str, token: str) -> "View":

@@ -87,9 +87,9 @@ def test_the_users_tables_come_through_with_their_rules(kb):
             "MATCH (n:`Own thing` {id: 1}) RETURN n, CAST(n.wait AS STRING), doubled(n.number)",
             "MATCH ()-[r:NOTES]->(m) RETURN r.why, label(m) AS kind ORDER BY kind",
             "MATCH (t:Term)-[r:RELATED]->(u) RETURN t.key, t.reading, u.key, r.checked ORDER BY t.key, u.key",
-            "CALL show_tables() RETURN name, comment ORDER BY name",
         )
-        return [contents(kb), *map(kb.cypher, queries)]
+        tables = kb.cypher("CALL show_tables() RETURN name, comment")
+        return [contents(kb), sorted(map(str, tables)), *map(kb.cypher, queries)]
 
     kb.cypher(OWN_TABLES, write=True)
     before = everything()
@@ -114,11 +114,11 @@ def test_a_table_that_cannot_be_copied_exactly_is_kept_and_named(kb, caplog):
 def test_cached_numbers_of_nodes_do_not_outlive_a_renumbering(kb, tmp_path):
     kb.analyze(TEXT, name="memo", save=True)
     kb.load(write_pack(tmp_path / "en", {"iron": 5, "metal": 4}, {"iron": {"metal": 0.9}}, {}), lang="en")
-    before = kb.analyze("The iron is hot.")
+    before = kb.analyze("The iron is hot.").to_dict()
     kb.documents.remove("memo")
     for edges in home().rglob("*.alledges"):
         edges.unlink()
-    assert kb.analyze("The iron is hot.") == before and before.implied
+    assert kb.analyze("The iron is hot.").to_dict() == before and before["implied"]
 
 
 @pytest.mark.parametrize("few_edges", [1, 10**9], ids=["table rewritten", "edges deleted"])
