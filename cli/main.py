@@ -1,6 +1,7 @@
 """The `kanrengo` command: its groups, and how every fault ends."""
 
 import atexit
+import errno
 import gc
 import importlib
 import io
@@ -74,6 +75,12 @@ def _tidying_up_when_stopped() -> Iterator[None]:
             signal.raise_signal(received[0])
 
 
+def _is_broken_pipe(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, BrokenPipeError)
+
+
 def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # spares the exit a search through every object
@@ -87,14 +94,11 @@ def main() -> None:
                 app()
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:
-        discard(sys.stdout)
-        sys.exit(1)
     except ImportError as error:
         if "DLL load failed" not in str(error):
             raise
         say(f"Error: {error} The usual fix is to install Microsoft's Visual C++ Redistributable (x64).")
         sys.exit(1)
     except (KanrengoError, OSError) as error:
-        say(f"Error: {error}")
+        discard(sys.stdout) if _is_broken_pipe(error) else say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -126,6 +126,7 @@ def _spawn(instance: Instance) -> subprocess.Popen[bytes]:
             stdout=log,
             stderr=log,
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # the same on Windows
         )
     write_whole(folder / "pid", str(server.pid))
     return server

@@ -46,9 +46,11 @@ def is_due(session: Session, before: Texts) -> bool:
     pages = dict(session.all_rows("CALL disk_size_info() RETURN category, num_pages"))
     if pages.get("unaccounted", 0) > pages["total"] * MOST_LOST:
         return True
-    now, nothing = texts_of(session), pa.array([], pa.uint64())
+    now = texts_of(session)
     return any(
-        pc.is_in(old, now.get(place, nothing)).combine_chunks().false_count for place, old in before.items()
+        place not in now or not pc.all(pc.is_in(old, now[place])).as_py()
+        for place, old in before.items()
+        if len(old)
     )
 
 

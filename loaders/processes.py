@@ -16,11 +16,16 @@ def process_pool(
     workers: int, prepare: Callable[[], None] | None = None, *, lower: str = "--jobs"
 ) -> Iterator[Executor]:
     """Each worker calls `prepare` first. `lower` names the options that would save memory."""
+    import multiprocessing
+
     import loky  # unlike multiprocessing, it works from a notebook and from a script with no main guard
 
     executor = loky.ProcessPoolExecutor(
         workers, timeout=IDLE_SECONDS, initializer=_start, initargs=(prepare,), env=ONE_THREAD
     )
+    # A worker of multiprocessing's Pool may start no process, lest it be orphaned. Ours end by themselves.
+    own = multiprocessing.current_process()
+    was_daemon, own.daemon = own.daemon, False
     try:
         yield executor
     except BrokenExecutor:
@@ -29,6 +34,7 @@ def process_pool(
         ) from None
     finally:
         executor.shutdown(kill_workers=True)
+        own.daemon = was_daemon
 
 
 def _start(prepare: Callable[[], None] | None) -> None:

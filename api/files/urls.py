@@ -39,7 +39,8 @@ def _try_out(system: AbstractFileSystem, path: str, bucket: str) -> None:
         system.info(path)
     except FileNotFoundError:
         with suppress(PermissionError):
-            system.info(bucket)
+            if not system.exists(bucket):
+                system.ls(bucket)
 
 
 def bucket_of(system: AbstractFileSystem, path: str) -> str | None:

@@ -16,28 +16,43 @@ import kanrengo
 pytestmark = pytest.mark.usefixtures("never_compiled")
 SECONDS_TO_HANG = 60
 FORKING = """
-import multiprocessing, os, sys
+import multiprocessing, os, sys, threading
 import kanrengo
 from kanrengo.engine import kernels
+from kanrengo.loaders.processes import process_pool
 
 kernels.PLAIN_CHARACTERS = 10**9
 kb = kanrengo.open(sys.argv[1])
 answer = lambda: (kb.related("鉄"), kb.analyze("鉄と銅。"), kb.cypher("MATCH (t:Term) RETURN min(t.idf)"))
 right = answer()
-for uses_it in (True, False):
-    # As if another thread were in the middle of a call.
+
+def in_the_middle_of_a_call():
     with kb._db.reading(), kb._db._cache._lock:
-        child = os.fork()
+        step.wait()
+        step.wait()
+
+def with_workers():
+    with process_pool(1) as workers:
+        return workers.submit(abs, -1).result()
+
+for uses_it in (True, False):
+    step = threading.Barrier(2)
+    (other := threading.Thread(target=in_the_middle_of_a_call)).start()
+    step.wait()
+    child = os.fork()
     if not child:
         if uses_it:
             assert answer() == right
             kb.analyze("鉄と銅。", name="from the child", save=True)
             kb.close()
         sys.exit(0)  # with all of Python's own tidying, as a worker of gunicorn ends
+    step.wait()
+    other.join()
     assert os.waitpid(child, 0)[1] == 0
     assert answer() == right
 with multiprocessing.get_context("fork").Pool(2) as pool:
     assert pool.map(kb.analyze, ["鉄と銅。"] * 2) == [right[1]] * 2
+    assert pool.apply(with_workers) == 1
 print(*(document.name for document in kb.documents.list()))
 """
 PAUSING = """

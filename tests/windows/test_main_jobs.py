@@ -85,6 +85,11 @@ def test_building_backing_up_and_several_cores():
     command("build", "--lang", "ja", "--text", "文書.jsonl", "--out", "パック", "--jobs", 2)
     command("load", "パック", "--db", "知識.lbug")
     assert len(rows("analyze", "文書.jsonl", "--jobs", 2, "--db", "知識.lbug")) == len(texts)
+    cut_off = [*COMMAND, "analyze", "文書.jsonl", "--jobs", "1", "--format", "csv", "--db", "知識.lbug"]
+    with subprocess.Popen(cut_off, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as reading:
+        reading.stdout.readline()
+        reading.stdout.close()
+        assert b"Error" not in reading.stderr.read()
     command("export", "控え", "--db", "知識.lbug")
     command("load", "控え", "--db", "復元.lbug")
     assert rows("related", "鉄", "--db", "復元.lbug") == rows("related", "鉄", "--db", "知識.lbug") != []
