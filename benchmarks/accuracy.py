@@ -1,4 +1,4 @@
-"""The figures of the accuracy page. The rankers were fitted on other rows than these: see fit_rankers.py."""
+"""The figures of the accuracy page. The rankers were fitted on other rows than these: see recipes/."""
 
 import argparse
 import lzma
@@ -6,7 +6,6 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from fit_rankers import FILES
 from peer import extractor
 
 import kanrengo
@@ -15,6 +14,7 @@ from kanrengo.engine.evaluation.scores import mean_score
 from kanrengo.service.evaluation.keywords import COLUMNS, labelled_text
 from kanrengo.service.evaluation.labelled import read_labelled
 
+FILES = {"ja": "ja/keywords/wikinews-dev.jsonl.xz", "en": "en/keywords/author-keywords.jsonl.xz"}
 SENSES = {"ja": "ja/senses/kyoto", "en": "en/senses/coarse"}
 
 
@@ -56,6 +56,7 @@ def table2(data: Path, folder: Path) -> None:
     kanrengo.build(
         lang="en",
         wikipedia=data / "en/dumps/enwiki-repacked.xml.bz2",
+        method="paper",
         holdout=0.2,
         settings={"svm_examples": 60},
         out=folder / "wiki",

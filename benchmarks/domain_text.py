@@ -45,7 +45,7 @@ def hits(pack: str, database: Path, abstracts: list[Abstract]) -> Counter[tuple[
             masked.append((row["field"] == "materials", *topic_and_text))
     with kanrengo.open(database) as kb:
         kb.load(pack, lang="en")
-        analyses = kb.analyze_texts([text for _, _, text in masked], lang="en", top=CUT)
+        analyses = kb.analyze_texts([text for _, _, text in masked], lang="en", top=CUT, min_score=0)
         return Counter(
             (in_materials, topic in [stemmed(implied.term, "en") for implied in analysis.implied])
             for (in_materials, topic, _), analysis in zip(masked, analyses, strict=True)

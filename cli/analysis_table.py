@@ -28,8 +28,9 @@ def print_analysis(analysis: Analysis) -> None:
     lines = [_bold(f"{_plain(analysis.name)} ({analysis.lang})")]
     lines += _section("Keywords", _filled(keywords, width) if keywords else ["none"])
     implied = [(_plain(topic.term), _plain(", ".join(topic.because))) for topic in analysis.implied]
-    lines += _section("Implied", _aligned(implied, "from"))
-    mentions = (mention for sentence in analysis.sentences for mention in sentence.mentions)
+    lines += _section("Implied", _aligned(implied, "from") or ["none"])
+    wholes = (mention for sentence in analysis.sentences for mention in sentence.mentions)
+    mentions = (mention for whole in wholes for mention in (whole, *whole.parts))
     senses = dict.fromkeys(
         (_plain(mention.term), _plain(mention.sense)) for mention in mentions if mention.sense
     )

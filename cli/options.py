@@ -20,6 +20,11 @@ class Format(StrEnum):
     csv = "csv"
 
 
+class Method(StrEnum):
+    default = "default"
+    paper = "paper"
+
+
 class Language(StrEnum):
     ja = "ja"
     en = "en"

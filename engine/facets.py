@@ -7,8 +7,8 @@ import numpy as np
 
 from kanrengo.engine.knowledge import Knowledge
 from kanrengo.engine.text.tokens import Tokens
+from kanrengo.engine.topics.default import read_by_default
 from kanrengo.engine.topics.evidence import gather_evidence
-from kanrengo.engine.topics.methods import read
 from kanrengo.engine.topics.neighbourhood import rarity
 
 OWN_SHARE = 0.25  # the power of the edge's own weight: the context has the larger say
@@ -17,10 +17,10 @@ UNRELATED = 0.03  # the fit of a word that has nothing to do with the context
 
 def context_vector(tokens: Tokens, knowledge: Knowledge, without: int = -1) -> dict[int, float]:
     """A context's terms and their related words, the rare ones counting most. It has unit length."""
-    reading = read(tokens, knowledge, "default")
-    assert reading.pieces is not None
+    known = knowledge.vocabulary
+    evidence = gather_evidence(*read_by_default(tokens, known, knowledge.graph), known)
     vector: dict[int, float] = defaultdict(float)
-    for term in np.unique(gather_evidence(reading.tokens, reading.mentions, reading.pieces).term).tolist():
+    for term in np.unique(evidence.term).tolist():
         if term != without:
             for word, weight in _vector(knowledge, term).items():
                 vector[word] += weight * rarity(knowledge.graph, term) ** 2

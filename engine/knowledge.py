@@ -11,9 +11,13 @@ import numpy as np
 from kanrengo.engine.kernels import Bytes, Floats, Ints, Longs
 from kanrengo.engine.senses.classifier import Classifiers
 from kanrengo.engine.text.lexicon import Lexicon, look_up
+from kanrengo.engine.text.predicates import Predicates
 from kanrengo.engine.topics.nodes import Nodes, nodes_for
+from kanrengo.engine.vectors import Vectors, for_kernels, from_letters
 
 USUAL_TOP_IDF = 12.0
+# What is usual for a word, and so stands in where a build learnt nothing of it
+UNKNOWN_TOPICAL, UNKNOWN_BREADTH, UNKNOWN_AGREEMENT = 0.25, 0.5, 0.3
 
 
 class Names(NamedTuple):
@@ -35,6 +39,20 @@ def names_of(names: Sequence[str]) -> Names:
     return Names(np.frombuffer(bytearray().join(encoded), np.uint8), start)
 
 
+class Traits(NamedTuple):
+    """What a build learnt of each term. They are NaN where it was counted or written."""
+
+    topical: Floats
+    breadth: Floats
+    vectors: Vectors
+    is_learnt: Bytes  # of one element: whether any term has traits
+
+
+def traits_of(topical: Floats, breadth: Floats, letters: Sequence[str | None]) -> Traits:
+    is_learnt = np.array([not np.isnan(topical).all()], np.uint8)
+    return Traits(topical.clip(0, 1), breadth.clip(0, 1), for_kernels(from_letters(letters)), is_learnt)
+
+
 class Vocabulary(NamedTuple):
     """Terms are numbered in code-point order, so that a tie goes to the lower number.
 
@@ -52,6 +70,8 @@ class Vocabulary(NamedTuple):
     sense_name_words: Ints
     probability: Floats
     classifiers: Classifiers  # its words are the terms
+    predicates: Predicates
+    traits: Traits
 
 
 class Edges(NamedTuple):
@@ -128,3 +148,9 @@ def term_of(vocabulary: Vocabulary, word: str, lang: str) -> int:
     """The term that a word stands for as a whole, or -1."""
     name = look_up(vocabulary.lexicon, word, lang)
     return int(vocabulary.meaning[name]) if name >= 0 else -1
+
+
+def any_term_of(vocabulary: Vocabulary, word: str, lang: str) -> int:
+    """Likewise, but it may be a verb or an adjective."""
+    term = term_of(vocabulary, word, lang)
+    return term if term >= 0 else vocabulary.predicates.term_of(word)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,15 +14,32 @@ from kanrengo.engine.kernels import Floats
 from kanrengo.engine.knowledge import USUAL_TOP_IDF, Knowledge, Names, term_of
 from kanrengo.engine.text.characters import KANJI, script
 from kanrengo.engine.text.mecab import best_cuts, dictionary_words
-from kanrengo.engine.topics.rankers import Ranker
+from kanrengo.engine.topics.rankers import Ranker, columns
 
 LONGEST = 40  # characters
 KEPT = 30  # splits of each beginning of the compound
 N_BEST = 10
-PART, BY_MECAB, KANJI_AHEAD, KANJI_BEHIND, AFFIX, PRODUCTIVE, IN_DICTIONARY = range(7)
-IN_CONTEXT, KNOWN, COMMON, FITS, UNKNOWN, UNKNOWN_LENGTH, SIGNALS = range(7, 14)
 PREFIX_POS_IDS, SUFFIX_POS_IDS, NOUN_POS_IDS = {30}, {*range(50, 59)}, {*range(36, 48), 67}
 _BOUND = "ーッャュョァィゥェォンっゃゅょ々"  # no word begins with these
+
+
+class PartSignals(NamedTuple):
+    part: int
+    by_mecab: int
+    kanji_ahead: int
+    kanji_behind: int
+    affix: int
+    productive: int
+    in_dictionary: int
+    in_context: int
+    known: int
+    common: int
+    fits: int
+    unknown: int
+    unknown_length: int
+
+
+S = columns(PartSignals)
 
 
 @dataclass(frozen=True)
@@ -44,9 +62,9 @@ class Compound:
                 self._analysis_with.setdefault(span, rank)
         self.signals = cache(self._signals)
 
-    def splits(self, weights: Ranker) -> list[Split]:
+    def splits(self, ranker: Ranker) -> list[Split]:
         """Into two or more parts, best first."""
-        size, linear = len(self.text), weights.rows[0, :SIGNALS]
+        size, linear = len(self.text), ranker.weights
         best: list[list[tuple[float, tuple[int, ...]]]] = [[(0.0, (0,))]]
         for end in range(1, size + 1):
             grown = [
@@ -69,25 +87,25 @@ class Compound:
         part, knowledge = self.text[begin:end].strip(" -"), self._knowledge
         known = knowledge.vocabulary
         pos_ids = self._dictionary.get(part, set())
-        signals = np.zeros(SIGNALS)
-        signals[PART] = 1
-        signals[BY_MECAB] = 1 / (1 + self._analysis_with.get((begin, end), math.inf))
+        signals = np.zeros(len(S))
+        signals[S.part] = 1
+        signals[S.by_mecab] = 1 / (1 + self._analysis_with.get((begin, end), math.inf))
         if len(part) == 1 and script(ord(part)) == KANJI:
-            signals[KANJI_BEHIND if begin else KANJI_AHEAD] = 1
-            signals[AFFIX] = bool(pos_ids & (SUFFIX_POS_IDS if begin else PREFIX_POS_IDS))
+            signals[S.kanji_behind if begin else S.kanji_ahead] = 1
+            signals[S.affix] = bool(pos_ids & (SUFFIX_POS_IDS if begin else PREFIX_POS_IDS))
             share = _share_of_names(known.names, part, at_end=begin > 0)
-            signals[PRODUCTIVE] = math.log1p(share * 1e4) / 2
+            signals[S.productive] = math.log1p(share * 1e4) / 2
             return signals
         term = term_of(known, part, knowledge.lang)
-        signals[IN_DICTIONARY] = bool(pos_ids & NOUN_POS_IDS) and len(part) > 1
-        signals[IN_CONTEXT] = len(part) > 1 and part in self._elsewhere
+        signals[S.in_dictionary] = bool(pos_ids & NOUN_POS_IDS) and len(part) > 1
+        signals[S.in_context] = len(part) > 1 and part in self._elsewhere
         if term >= 0 and len(part) > 1:
-            signals[KNOWN] = 1
-            signals[COMMON] = max(USUAL_TOP_IDF - known.idf[term] * known.idf_scale[0], 0.0) / 4
-            signals[FITS] = math.sqrt(fit(knowledge, term, self._vector))
-        elif not signals[IN_DICTIONARY]:
-            signals[UNKNOWN] = 1
-            signals[UNKNOWN_LENGTH] = len(part) / 2
+            signals[S.known] = 1
+            signals[S.common] = max(USUAL_TOP_IDF - known.idf[term] * known.idf_scale[0], 0.0) / 4
+            signals[S.fits] = math.sqrt(fit(knowledge, term, self._vector))
+        elif not signals[S.in_dictionary]:
+            signals[S.unknown] = 1
+            signals[S.unknown_length] = len(part) / 2
         return signals
 
 

@@ -1,4 +1,4 @@
-"""Every constant of the two papers, in one typed object."""
+"""Every constant of the two papers, and the cut on scores, in one typed object."""
 
 import dataclasses
 import math
@@ -24,13 +24,15 @@ class Settings:
     max_importance: float = 0.85
     min_importance: float = 0.2
     theta: float = 0.5
+    # The default method
+    min_score: float | None = None  # of a shown topic or sense; None leaves it to the kind of knowledge
     # Nakabasami, formula 3.2.1
     a: float = 0.8
     b: float = 0.2
 
     def changed(self, changes: Mapping[str, object]) -> "Settings":
         """These settings with some replaced. Values may be text, as `--set` gives them."""
-        types = {name: type(value) for name, value in vars(Settings()).items()}
+        types = {name: int if isinstance(value, int) else float for name, value in vars(Settings()).items()}
         values: dict[str, Any] = {}
         for key, value in changes.items():
             if key not in types:

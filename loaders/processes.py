@@ -1,6 +1,7 @@
 """Worker processes on this machine."""
 
 import signal
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ def process_pool(
 
     import loky  # unlike multiprocessing, it works from a notebook and from a script with no main guard
 
+    # loky replaces a worker whose memory has grown, which is welcome and no news.
+    warnings.filterwarnings("ignore", "A worker was restarted|A worker stopped", module="loky")
     executor = loky.ProcessPoolExecutor(
         workers, timeout=IDLE_SECONDS, initializer=_start, initargs=(prepare,), env=ONE_THREAD
     )

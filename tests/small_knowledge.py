@@ -7,10 +7,11 @@ import numpy as np
 
 from kanrengo.cypher.arrow import table_of
 from kanrengo.cypher.schema import knowledge as schema
-from kanrengo.engine.knowledge import Edges, Knowledge, Vocabulary, names_of
+from kanrengo.engine.knowledge import Edges, Knowledge, Vocabulary, names_of, traits_of
 from kanrengo.engine.senses.classifier import classifiers_of
 from kanrengo.engine.settings import Settings
 from kanrengo.engine.text.lexicon import WRITTEN, lexicon_of
+from kanrengo.engine.text.predicates import predicates_of
 from kanrengo.engine.topics.methods import analyse, tokens_of
 from kanrengo.engine.topics.profiles import profiles_of, words_of_names
 from kanrengo.loaders.packs.writer import PackWriter
@@ -77,6 +78,8 @@ def knowledge_of(idf=IDF, related=RELATED, senses=SENSES, lang="ja"):
         *words_of_names([name for name, _ in every], lexicon, meaning, lang),
         np.array([probability for _, (probability, _) in every], float),
         classifiers_of(np.cumsum([0, *map(len, own)], dtype=np.int32), [None] * len(every)),
+        predicates_of([], [], lang),
+        traits_of(*np.full((2, len(names)), np.nan), [None] * len(names)),
     )
     targets = np.array([names.index(target) for row in rows for target, _ in row], np.int32)
     weights = np.array([weight for row in rows for _, weight in row], float)
@@ -87,8 +90,8 @@ def knowledge_of(idf=IDF, related=RELATED, senses=SENSES, lang="ja"):
 
 def analyses(knowledge, texts, method="default", top=0, **settings):
     tokens = tokens_of(texts, knowledge.vocabulary, knowledge.lang)
-    findings = analyse(tokens, knowledge, method, Settings().changed(settings), top)
-    return list(Analyses(list(map(text_document, texts)), knowledge, method, top, findings))
+    findings = analyse(tokens, knowledge, method, chosen := Settings().changed(settings), top)
+    return list(Analyses(list(map(text_document, texts)), knowledge, method, chosen, top, findings))
 
 
 def write_pack(folder, idf=IDF, related=RELATED, senses=SENSES, aliases=()):

@@ -85,7 +85,7 @@ def _pieces(analysis: Analysis, sentence: Sentence, numbers: defaultdict[str, in
     for mention in sentence.mentions:
         if mention.start >= end:
             marked = [analysis.text[mention.start : mention.end], numbers[mention.term]]
-            senses = [_senses(analysis, mention)] if mention.sense else []
+            senses = [_senses(analysis, word) for word in (mention, *mention.parts) if word.sense][:1]
             pieces += [analysis.text[end : mention.start], [*marked, *senses]]
             end = mention.end
     return [piece for piece in (*pieces, analysis.text[end : sentence.end]) if piece]

@@ -14,7 +14,7 @@ from kanrengo.engine.topics.ranking import UNITS, Ranking
 from kanrengo.errors import require_extra
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     import pandas as pd
 
@@ -44,6 +44,8 @@ class Mention:
     sense: str | None
     scores: dict[str, float] = field(repr=False)
     """Of each sense, when it was decided. The default method's are probabilities."""
+    parts: Sequence[Mention] = ()
+    """The ambiguous words inside it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,9 +110,8 @@ class Analysis:
             so_far.update(named_terms[own_named])
             implied = [name for name, term in zip(names[own], terms[own], strict=True) if term not in so_far]
             importance = dict(zip(names[own], values[own], strict=True))
-            sentences.append(
-                Sentence(start, end, every_mention[own_mentions], importance, frozenset(implied))
-            )
+            wholes = [mention for mention in every_mention[own_mentions] if mention]
+            sentences.append(Sentence(start, end, wholes, importance, frozenset(implied)))
         return sentences
 
     @cached_property
@@ -202,21 +203,25 @@ class Analysis:
         scores = [score / UNITS for score in ranking.score[span].tolist()]
         return self._batch.names(ranking.item[span].tolist()), scores
 
-    def _mentions(self, span: slice) -> list[Mention]:
+    def _mentions(self, span: slice) -> list[Mention | None]:
+        """A part is put into its mention, and leaves None in its place."""
         findings, known = self._batch.findings, self._batch.knowledge.vocabulary
         topics, terms = findings.topics, findings.mentions.term[span]
         rows = zip(known.names.at(terms), *findings.mention_spans[:, span].tolist(), strict=True)
         mentions = [Mention(name, start, end, None, {}) for name, start, end in rows]
-        sense_name = known.sense_names.reader()
-        for place, sense in enumerate(topics.sense[span].tolist()):
-            if sense >= 0:
-                first, number = int(known.classifiers.word_senses[terms[place]]), span.start + place
-                scores = topics.sense_score[topics.score_start[number] : topics.score_start[number + 1]]
-                mentions[place].sense = sense_name(sense)
-                mentions[place].scores = {
-                    sense_name(own): round(score, 6) for own, score in enumerate(scores.tolist(), first)
-                }
-        return mentions
+        sense_name, starts = known.sense_names.reader(), topics.score_start[span.start : span.stop + 1]
+        for place in np.flatnonzero(starts[1:] > starts[:-1]).tolist():
+            first, sense = int(known.classifiers.word_senses[terms[place]]), topics.sense[span.start + place]
+            scores = topics.sense_score[starts[place] : starts[place + 1]].tolist()
+            mentions[place].sense = sense_name(sense) if sense >= 0 else None
+            mentions[place].scores = {
+                sense_name(own): round(score, 6) for own, score in enumerate(scores, first)
+            }
+        wholes: list[Mention | None] = list(mentions)
+        for place in np.flatnonzero(findings.mentions.is_part[span]).tolist():
+            whole = next(filter(None, (wholes[earlier] for earlier in range(place - 1, -1, -1))))
+            whole.parts, wholes[place] = [*whole.parts, mentions[place]], None
+        return wholes
 
 
 def _divided(starts: np.ndarray, groups: slice) -> tuple[slice, list[slice]]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from kanrengo.engine.knowledge import Knowledge, Names
+from kanrengo.engine.settings import Settings
 from kanrengo.engine.topics.json_lines import json_lines
 from kanrengo.engine.topics.ranking import UNITS, Ranking
 from kanrengo.engine.topics.topics import Findings
@@ -46,6 +47,7 @@ class Analyses:
     documents: Sequence[Source]
     knowledge: Knowledge
     method: str
+    settings: Settings
     top: int
     findings: Findings
 

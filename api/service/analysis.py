@@ -25,6 +25,7 @@ class Analysing(Service):
         lang: str | None = None,
         method: str = "default",
         top: int = 10,
+        min_score: float | None = None,
         name: str | None = None,
         save: bool = False,
         collection: str | None = None,
@@ -32,7 +33,12 @@ class Analysing(Service):
     ) -> Analysis:
         """What a text is about. Saving a text under a `name` again replaces it."""
         (batch,) = self.analyze_documents(
-            [text_document(text, name)], lang=lang, method=method, top=top, versioned=save
+            [text_document(text, name)],
+            lang=lang,
+            method=method,
+            top=top,
+            min_score=min_score,
+            versioned=save,
         )
         if save:
             from kanrengo.service.documents import Documents
@@ -47,11 +53,12 @@ class Analysing(Service):
         lang: str | None = None,
         method: str = "default",
         top: int = 10,
+        min_score: float | None = None,
         jobs: int = 1,
     ) -> Iterator[Analysis]:
         """Many texts, in order, and faster than one by one."""
         batches = self.analyze_documents(
-            map(text_document, texts), lang=lang, method=method, top=top, jobs=jobs
+            map(text_document, texts), lang=lang, method=method, top=top, min_score=min_score, jobs=jobs
         )
         return chain.from_iterable(batches)
 
@@ -62,6 +69,7 @@ class Analysing(Service):
         lang: str | None = None,
         method: str = "default",
         top: int = 10,
+        min_score: float | None = None,
         jobs: int = 1,
         columns: Sequence[str] = (),
         id_column: str | None = None,
@@ -81,7 +89,15 @@ class Analysing(Service):
             on_error=on_error,
         )
         return chain.from_iterable(
-            self.analyze_documents(documents, lang=lang, method=method, top=top, jobs=jobs, on_error=on_error)
+            self.analyze_documents(
+                documents,
+                lang=lang,
+                method=method,
+                top=top,
+                min_score=min_score,
+                jobs=jobs,
+                on_error=on_error,
+            )
         )
 
     def analyze_documents(
@@ -91,6 +107,7 @@ class Analysing(Service):
         lang: str | None = None,
         method: str = "default",
         top: int = 10,
+        min_score: float | None = None,
         jobs: int | None = 1,
         versioned: bool = False,
         on_error: Callable[[InputError], None] | None = None,
@@ -104,6 +121,7 @@ class Analysing(Service):
             lang=lang,
             method=method,
             top=top,
+            min_score=min_score,
             jobs=jobs,
             versioned=versioned,
             on_error=on_error,

@@ -1,6 +1,7 @@
 """From documents to batches of results: tell their languages, group them, and analyse them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 from kanrengo.engine.settings import Settings
@@ -23,6 +24,7 @@ def analyse(
     lang: str | None = None,
     method: str = "default",
     top: int = 10,
+    min_score: float | None = None,
     settings: Settings | None = None,
     jobs: int | None = 1,
     versioned: bool = True,
@@ -34,6 +36,10 @@ def analyse(
     if top < 0:
         raise UsageError(f"top is a count, or 0 for all; not {top}.")
     settings = settings or database.settings
+    if min_score is not None:
+        if not 0 <= min_score <= 1:
+            raise UsageError(f"The least score is a chance from 0 to 1, not {min_score}.")
+        settings = replace(settings, min_score=min_score)
     batches = _batches(database, documents, lang and checked_language(lang), on_error)
     firsts = list(islice(batches, 2))
     if len(firsts) == 1 and not versioned and sum(len(one.text) for one in firsts[0][0]) <= FEW_CHARACTERS:
@@ -55,7 +61,7 @@ def _analyse_few(batch: list[Source], view: View, method: str, settings: Setting
     findings = methods.analyse(tokens, knowledge, method, settings, top)
     if subgraph:
         knowledge = subgraph.with_edges_of(findings.topics.importance.item)  # for `links`
-    return Analyses(batch, knowledge, method, top, findings)
+    return Analyses(batch, knowledge, method, settings, top, findings)
 
 
 def _batches(

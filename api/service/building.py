@@ -18,10 +18,11 @@ from kanrengo.home import home
 from kanrengo.loaders.build import sources
 from kanrengo.loaders.build.base import Base, base_path, open_base
 from kanrengo.loaders.build.budget import Budget, budget_of
-from kanrengo.loaders.build.recipe import UNIT, Kind, Recipe, Source
+from kanrengo.loaders.build.recipe import METHODS, UNIT, Kind, Recipe, Source
 from kanrengo.loaders.build.stages import Built, run_stages
 from kanrengo.loaders.build.work import Folder, fingerprint
 from kanrengo.loaders.build.workers import Workers, cluster_workers, local_workers
+from kanrengo.loaders.dictionaries.vectors import vectors_location
 from kanrengo.loaders.inputs.files import URL, Location, identity_of
 from kanrengo.loaders.packs.writer import refuse_existing
 from kanrengo.loaders.wikipedia.dump import check_dump
@@ -43,6 +44,8 @@ def build(
     definitions: Locations = (),
     examples: Locations = (),
     dictionary: Locations = (),
+    vectors: Locations = (),
+    method: str = "default",
     weight: Weights | None = None,
     base: Location | None = None,
     holdout: float = 0.0,
@@ -64,6 +67,10 @@ def build(
     """Build a pack. The arguments are the options of `kanrengo build`; each source is a path or several."""
     if lang not in LANGUAGES:
         raise UsageError(f"--lang takes {' or '.join(LANGUAGES)}, not {lang!r}.")
+    if method not in METHODS:
+        raise UsageError(f"--method takes {' or '.join(METHODS)}, not {method!r}.")
+    if method == "paper" and vectors:
+        raise UsageError("The paper's method counts text alone. Leave out --method paper or --vectors.")
     if not 0 <= holdout < 1:
         raise UsageError(f"--holdout takes a share from 0 up to 1, such as 0.2, not {holdout}.")
     counts = {"--min-count": min_count, "--min-compound": min_compound, "--max-repeats": max_repeats}
@@ -77,6 +84,7 @@ def build(
         "wikipedia": wikipedia,
         "articles": articles,
         "text": text,
+        "vectors": list(map(vectors_location, _paths(vectors))),
     }
     weighed = _sources({kind: _paths(locations) for kind, locations in given.items()}, weight or {})
     chosen, budget, out = _settings(settings or {}), budget_of(memory, jobs), os.fspath(out).rstrip("/")
@@ -86,6 +94,7 @@ def build(
     recipe = Recipe(
         lang=lang,
         sources=tuple(_checked(source, lang) for source in weighed),
+        method=method,
         settings=chosen,
         base=base,
         holdout=holdout,

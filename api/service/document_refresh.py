@@ -56,7 +56,7 @@ class Refreshing(Gate):
                         self._db, texts, lang=lang, method=method, top=top, settings=settings, jobs=jobs
                     ):
                         own = [document.identity for document in batch.documents]
-                        tables = analysis_tables(batch, own, settings, sentences=not is_paper)
+                        tables = analysis_tables(batch, own, sentences=not is_paper)
                         spool.add(tables | {DOCUMENT: tables[DOCUMENT].select(["key", *ANALYSIS])})
                         advance(len(own))
             spool.write(self._db)

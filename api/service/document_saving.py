@@ -56,8 +56,7 @@ class Saving(Gate):
             with DocumentSpool(self) as spool:
                 for batch in batches:
                     keys = self._keys_of(batch.documents)
-                    options = self._db.settings, self._collection
-                    spool.add(analysis_tables(batch, keys, *options, sentences=sentences))
+                    spool.add(analysis_tables(batch, keys, self._collection, sentences=sentences))
                     spool.write_ahead(self._db)
                 # A row that could not be read or analysed is not one that was deleted.
                 self._whole_files = {table.file for table in tables if self._rows[table.file] >= table.rows}

@@ -31,7 +31,6 @@ _DATE_COLUMN = re.compile(r"date|day|time|month|created|opened|日|月", re.IGNO
 def analysis_tables(
     batch: Analyses,
     own_keys: Sequence[str | None],
-    settings: Settings,
     collection: str | None = None,
     *,
     sentences: bool,
@@ -57,7 +56,7 @@ def analysis_tables(
 
     topics = rows(batch.topics_table())
     tables: dict[Node | Edge, pa.Table] = {
-        schema.DOCUMENT: _documents(batch, keys, settings, collection, with_text=sentences).take(chosen),
+        schema.DOCUMENT: _documents(batch, keys, collection, with_text=sentences).take(chosen),
         schema.ABOUT: to_terms(schema.ABOUT, topics, keys.take(topics["document"])),
     }
     if sentences:
@@ -111,10 +110,8 @@ def changed_settings(settings: Settings) -> dict[str, object]:
     return {name: value for name, value in vars(settings).items() if value != usual[name]}
 
 
-def _documents(
-    batch: Analyses, keys: pa.Array, settings: Settings, collection: str | None, *, with_text: bool
-) -> pa.Table:
-    documents, changes = batch.documents, changed_settings(settings)
+def _documents(batch: Analyses, keys: pa.Array, collection: str | None, *, with_text: bool) -> pa.Table:
+    documents, changes = batch.documents, changed_settings(batch.settings)
     return table_of(
         schema.DOCUMENT,
         key=keys,

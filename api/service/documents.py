@@ -52,6 +52,7 @@ class Documents(Service):
         lang: str | None = None,
         method: str = "default",
         top: int = 10,
+        min_score: float | None = None,
         jobs: int | None = 1,
         columns: Sequence[str] = (),
         id_column: str | None = None,
@@ -74,7 +75,14 @@ class Documents(Service):
             on_table=tables.append,
         )
         batches = analyse(
-            self._db, documents, lang=lang, method=method, top=top, jobs=jobs, on_error=on_error
+            self._db,
+            documents,
+            lang=lang,
+            method=method,
+            top=top,
+            min_score=min_score,
+            jobs=jobs,
+            on_error=on_error,
         )
         return self.save(batches, sentences=sentences, collection=collection, replace=replace, tables=tables)
 

@@ -19,9 +19,11 @@ class Segmenting(Service):
         self, compound: str, *, context: str | None = None, lang: str | None = None, top: int = 10
     ) -> list[Split]:
         """The ways to cut a compound into two or more words, best first."""
+        from kanrengo.engine.segmentation import PartSignals
         from kanrengo.engine.topics.rankers import ranker
 
-        return first(compound_of(self._db, compound, context or "", lang).splits(ranker("segments")), top)
+        splits = compound_of(self._db, compound, context or "", lang).splits(ranker("segments", PartSignals))
+        return first(splits, top)
 
 
 def compound_of(database: Database, compound: str, context: str, lang: str | None) -> Compound:
@@ -46,11 +48,11 @@ def related_in_context(
     import numpy as np
 
     from kanrengo.engine.facets import rank_by_context
-    from kanrengo.engine.knowledge import term_of
+    from kanrengo.engine.knowledge import any_term_of
     from kanrengo.engine.topics.methods import tokens_of
 
     knowledge = _knowledge_for(database, word, context, lang)
-    term = term_of(knowledge.vocabulary, word, knowledge.lang)
+    term = any_term_of(knowledge.vocabulary, word, knowledge.lang)
     if term < 0:
         raise NotFoundError(f"{word!r} is no term of {database.store.location}.")
     tokens = tokens_of([context], knowledge.vocabulary, knowledge.lang)
@@ -63,7 +65,7 @@ def related_in_context(
 def _knowledge_for(database: Database, word: str, context: str, lang: str | None) -> Knowledge:
     import numpy as np
 
-    from kanrengo.engine.knowledge import term_of
+    from kanrengo.engine.knowledge import any_term_of
     from kanrengo.engine.topics.methods import terms_in, tokens_of
     from kanrengo.loaders.inputs.limits import check_length
 
@@ -74,7 +76,7 @@ def _knowledge_for(database: Database, word: str, context: str, lang: str | None
         raise database.lacks_knowledge(view.lang)
 
     def named() -> np.ndarray:
-        own = term_of(known, word, view.lang)
+        own = any_term_of(known, word, view.lang)
         return np.append(
             terms_in(tokens_of([word, context], known, view.lang), known), [own] * (own >= 0)
         ).astype(np.int32)

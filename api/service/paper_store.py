@@ -125,7 +125,7 @@ def _document_tables(database: Database, each: PaperTables, has_topics: bool) ->
     if has_topics:
         document = Document(paper.name, paper.text, paper.identity)
         (analyses,) = analyse(database, [document], lang=LANG, top=TOPICS)
-        tables = analysis_tables(analyses, [key], database.settings, sentences=False)
+        tables = analysis_tables(analyses, [key], sentences=False)
         (analysis,), topics[ABOUT] = tables[DOCUMENT].select(ANALYSIS).to_pylist(), tables[ABOUT]
     node = table_of(
         DOCUMENT,

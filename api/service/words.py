@@ -67,10 +67,10 @@ def meant_term(database: Database, word: str, lang: str) -> str | None:
     """The name of the term that a word would match in a text."""
     import numpy as np
 
-    from kanrengo.engine.knowledge import term_of
+    from kanrengo.engine.knowledge import any_term_of
 
     vocabulary = database.view(lang).vocabulary
-    term = term_of(vocabulary, word, lang)
+    term = any_term_of(vocabulary, word, lang)
     return vocabulary.names.at(np.array([term]))[0] if term >= 0 else None
 
 

@@ -47,7 +47,7 @@ def analyse_batches(
     def finished(most_waiting: int) -> Iterator[Analyses]:
         while waiting and (len(waiting) > most_waiting or waiting[0][1].done()):
             (documents, knowledge), future = waiting.popleft()
-            yield Analyses(documents, knowledge, method, top, future.result())
+            yield Analyses(documents, knowledge, method, settings, top, future.result())
 
     with ExitStack() as stack:
         pool = _Pool(stack, jobs - 1)

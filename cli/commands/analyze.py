@@ -33,23 +33,26 @@ class Format(StrEnum):
     html = "html"
 
 
-class Method(StrEnum):
-    default = "default"
-    paper = "paper"
-
-
 @app.command()
 def analyze(
     paths: Annotated[list[str] | None, typer.Argument(metavar="[FILE|DIR|-]...", show_default=False)] = None,
     text: Annotated[str | None, typer.Option(help="Analyse this text.")] = None,
     lang: options.Lang = None,
     method: Annotated[
-        Method, typer.Option(case_sensitive=False, help="Ours, or the paper's.")
-    ] = Method.default,
+        options.Method, typer.Option(case_sensitive=False, help="Ours, or the paper's.")
+    ] = options.Method.default,
     output: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="HTML is a report.")
     ] = Format.table,
     top: options.Top = 10,
+    min_score: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="Show implied topics and senses at least this likely; 0 shows all.",
+            show_default=False,
+        ),
+    ] = None,
     jobs: options.Jobs = None,
     save: Annotated[
         bool, typer.Option("--save", help="Store documents, sentences and topics in the graph.")
@@ -110,6 +113,7 @@ def analyze(
             lang=lang and lang.value,
             method=method.value,
             top=top,
+            min_score=min_score,
             jobs=jobs,
             versioned=saving,
             on_error=skip,

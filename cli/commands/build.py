@@ -4,7 +4,18 @@ from typing import Annotated, Any
 
 import typer
 
-from kanrengo.cli.options import Columns, Encoding, Format, IdColumn, Jobs, Language, Output, Set, pairs
+from kanrengo.cli.options import (
+    Columns,
+    Encoding,
+    Format,
+    IdColumn,
+    Jobs,
+    Language,
+    Method,
+    Output,
+    Set,
+    pairs,
+)
 from kanrengo.cli.output import print_rows, say
 from kanrengo.errors import UsageError
 
@@ -30,7 +41,15 @@ def build(
         list[str] | None, _option("FILE", "A table of term, definition and maybe sense.")
     ] = None,
     examples: Annotated[list[str] | None, _option("FILE", "A table of text, start, end and sense.")] = None,
-    dictionary: Annotated[list[str] | None, _option("FILE", "The JUMAN lexicon, or a WordNet.")] = None,
+    dictionary: Annotated[
+        list[str] | None, _option("FILE", "The JUMAN lexicon, a WordNet or Sudachi's synonyms.")
+    ] = None,
+    vectors: Annotated[
+        list[str] | None, _option("FILE", "Word vectors: word2vec text, or a spaCy model.")
+    ] = None,
+    method: Annotated[
+        Method, typer.Option(case_sensitive=False, help="Learn the edges, or count the paper's CoScore.")
+    ] = Method.default,
     weight: Annotated[list[str] | None, _option("FILE=W", "Multiply the counts of one source.")] = None,
     base: Annotated[str | None, _option("PACK|starter", "Add to this knowledge.")] = None,
     holdout: Annotated[float, _option("SHARE", "Keep this share of each word's links for a test.")] = 0.0,
@@ -73,6 +92,8 @@ def build(
         definitions=definitions or (),
         examples=examples or (),
         dictionary=dictionary or (),
+        vectors=vectors or (),
+        method=method.value,
         weight=dict(given.rsplit("=", 1) for given in weight or ()),
         base=base,
         holdout=holdout,

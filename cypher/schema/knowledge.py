@@ -18,6 +18,10 @@ TERM = Node(
         "source": Property("STRING", "Where it came from: `dictionary`, `wikipedia`, `text` or `user`"),
         "listed": Property("BOOLEAN", "On the user's word list: it matches however the text is tokenized"),
         "ignored": Property("BOOLEAN", "Never a topic, and passes on no importance"),
+        "predicate": Property("BOOLEAN", "A verb or adjective: evidence for topics, but never one itself"),
+        "topical": Property("DOUBLE", "How much a text stays with it, and as a noun, from 0 to 1"),
+        "breadth": Property("DOUBLE", "How evenly the build's sources use it, from 0 to 1"),
+        "vector": Property("STRING", "Its meaning, a letter a dimension: `a` is -12, `m` is 0 and `y` is 12"),
         **_PACKED,
     },
     _PREFIXES,
@@ -36,7 +40,7 @@ SENSE = Node(
 )
 
 _WEIGHT = {"weight": Property("DOUBLE", "The strength of the relation, from 0 to 1"), **_PACKED}
-RELATED = Edge(TERM, "RELATED", TERM, "A related word; the maximum over the term's senses.", _WEIGHT)
+RELATED = Edge(TERM, "RELATED", TERM, "A related word; a rare sense's count for less.", _WEIGHT)
 SENSE_RELATED = Edge(SENSE, "RELATED", TERM, "A related word of one sense.", _WEIGHT)
 HAS_SENSE = Edge(
     TERM, "HAS_SENSE", SENSE, "A sense.", {"probability": Property("DOUBLE", "P(sense)"), **_PACKED}

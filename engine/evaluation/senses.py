@@ -1,4 +1,4 @@
-"""Decide the senses of given spans by each method and baseline, as in the experiment of section 5."""
+"""Decide the senses of labelled uses by each method and baseline, as in the experiment of section 5."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from kanrengo.engine.text.kinds import NOUN
 from kanrengo.engine.text.recut import recut
 from kanrengo.engine.text.tokens import Tokens, offsets, tokenize
 from kanrengo.engine.topics.mentions import Mentions
-from kanrengo.engine.topics.methods import METHODS, Reading, find_topics, read, tokens_of
+from kanrengo.engine.topics.methods import METHODS, analyse, follow_the_paper, mentions_in, tokens_of
 
 
 @dataclass(frozen=True)
@@ -55,40 +55,53 @@ def with_context(uses: Sequence[Use], lang: str, sentences: int) -> list[Use]:
 
 
 def decide(uses: Sequence[Use], knowledge: Knowledge, settings: Settings) -> dict[str, Ints]:
-    """The sense that each method and baseline gives each use."""
+    """The sense that each method shows at each use, or -1. The rest are told where the word stands."""
+    known = knowledge.vocabulary
+    tokens = tokens_of([use.text for use in uses], known, knowledge.lang)
     chosen = {}
     for method in METHODS:
-        reading, places = read_uses(uses, knowledge, method)
-        chosen[method] = find_topics(reading, knowledge, settings, 1).topics.sense[places]
-    tokens, mentions, classifiers = reading.tokens, reading.mentions, knowledge.vocabulary.classifiers
+        findings = analyse(tokens, knowledge, method, settings, 1)
+        chosen[method] = np.append(findings.topics.sense, -1)[
+            places_of(uses, findings.mentions, findings.mention_spans)
+        ]
+    tokens, mentions, places = _with_uses_as_mentions(uses, tokens, mentions_in(tokens, known))
+    chosen["paper, given the word"] = follow_the_paper(tokens, mentions, knowledge, settings, 1).topics.sense[
+        places
+    ]
     terms = mentions.term[places]
-    likeliest = classifiers.word_senses[terms]
+    likeliest = known.classifiers.word_senses[terms]
     labels = label(
-        tokens, classifiers, terms, mentions.first[places], mentions.after[places], settings.svm_window
+        tokens, known.classifiers, terms, mentions.first[places], mentions.after[places], settings.svm_window
     )
     return chosen | {"svm+mfs": np.where(labels >= 0, labels, likeliest), "mfs": likeliest}
 
 
-def read_uses(uses: Sequence[Use], knowledge: Knowledge, method: str) -> tuple[Reading, Ints]:
-    """Read the texts with each use as a mention, whatever longest match says, and give those mentions."""
-    reading = read(
-        tokens_of([use.text for use in uses], knowledge.vocabulary, knowledge.lang), knowledge, method
-    )
-    before, found = reading.tokens, reading.mentions
+def places_of(uses: Sequence[Use], mentions: Mentions, spans: Ints) -> Ints:
+    """The mention or part that stands for each use, whose text is one of a batch; -1 where there is none."""
+    bounds, places = mentions.sentence_mentions[mentions.text_sentences].tolist(), []
+    for use, low, high in zip(uses, bounds, bounds[1:], strict=False):
+        start, end = spans[:, low:high]
+        found = np.flatnonzero((mentions.term[low:high] == use.term) & (start < use.end) & (end > use.start))
+        places.append(low + found[0] if len(found) else -1)
+    return np.array(places, np.int32)
+
+
+def _with_uses_as_mentions(
+    uses: Sequence[Use], before: Tokens, found: Mentions
+) -> tuple[Tokens, Mentions, Ints]:
+    """Whatever longest match says. Also gives the places of those mentions."""
     spans = np.array([(use.start, use.end) for use in uses], np.int32).T + before.text_start[:-1]
     begins, ends = before.start.searchsorted(spans).astype(np.int32)
     tokens = recut(before, begins, ends, NOUN)
 
     old_begins, old_ends = before.begin[found.first], before.end[found.after - 1]
     kept = ends.searchsorted(old_begins, "right") == begins.searchsorted(old_ends)
-    first = _tokens_at(tokens, np.append(begins, old_begins[kept]))
+    first = tokens.begin.searchsorted(np.append(begins, old_begins[kept])).astype(np.int32)
     after = np.append(first[: len(uses)] + 1, tokens.end.searchsorted(old_ends[kept]) + 1).astype(np.int32)
     terms = np.append([use.term for use in uses], found.term[kept]).astype(np.int32)
-    order = first.argsort()
+    order, is_part = first.argsort(), np.zeros(len(first), np.uint8)
     sentence_mentions = first[order].searchsorted(tokens.sentence_tokens).astype(np.int32)
-    mentions = Mentions(terms[order], first[order], after[order], sentence_mentions, tokens.text_sentences)
-    return Reading(tokens, mentions, reading.pieces), order.argsort()[: len(uses)].astype(np.int32)
-
-
-def _tokens_at(tokens: Tokens, begins: Ints) -> Ints:
-    return tokens.begin.searchsorted(begins).astype(np.int32)
+    mentions = Mentions(
+        terms[order], first[order], after[order], is_part, sentence_mentions, tokens.text_sentences
+    )
+    return tokens, mentions, order.argsort()[: len(uses)].astype(np.int32)

@@ -16,7 +16,7 @@ from kanrengo.engine.text.mecab import parser
 from kanrengo.engine.text.normalize import normalize
 from kanrengo.engine.text.phrases import noun_phrases
 from kanrengo.engine.text.tokens import offsets, surfaces, tokenize
-from kanrengo.engine.topics.methods import read, tokens_of
+from kanrengo.engine.topics.methods import mentions_in, tokens_of
 
 T = TypeVar("T", str, int)
 
@@ -145,7 +145,7 @@ def frequency_baselines(row: Labelled, knowledge: Knowledge) -> dict[str, list[s
 def spreading_baseline(text: str, knowledge: Knowledge) -> list[str]:
     """One step along the edges of every term of the text, weighted by tf-idf."""
     known = knowledge.vocabulary
-    named = Counter(read(tokens_of([text], known, knowledge.lang), knowledge, "paper").mentions.term.tolist())
+    named = Counter(mentions_in(tokens_of([text], known, knowledge.lang), known).term.tolist())
     received: dict[int, float] = defaultdict(float)
     for term, count in named.items():
         for target, weight in knowledge.related(term).items():

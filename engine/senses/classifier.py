@@ -99,9 +99,15 @@ def margins_of(
 
 
 def label(
-    tokens: Tokens, classifiers: Classifiers, words: Ints, first: Ints, after: Ints, window: int
+    tokens: Tokens,
+    classifiers: Classifiers,
+    words: Ints,
+    first: Ints,
+    after: Ints,
+    window: int,
+    least_lead: float = 0,
 ) -> Ints:
-    """The sense with the widest margin for each mention, or -1 where its word has no classifier."""
+    """The sense with the widest margin for each mention; -1 with no classifier, or too small a lead."""
     starts, margins = margins_of(tokens, classifiers, words, first, after, window)
     mentions = np.repeat(np.arange(len(words)), np.diff(starts))
     order = np.lexsort((-margins, mentions))  # NaN sorts last
@@ -109,5 +115,6 @@ def label(
     best = order[starts[has_senses]]
     labels = np.full(len(words), -1, np.int32)
     chosen = classifiers.word_senses[words[has_senses]] + best - starts[has_senses]
-    labels[has_senses] = np.where(np.isnan(margins[best]), -1, chosen)
+    is_close = margins[best] - margins[order[starts[has_senses] + 1]] < least_lead
+    labels[has_senses] = np.where(np.isnan(margins[best]) | is_close, -1, chosen)
     return labels

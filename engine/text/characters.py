@@ -6,6 +6,7 @@ from kanrengo.engine.kernels import Bytes, Ints, inner
 
 LINE_FEED, SPACE, HYPHEN, FULL_STOP = map(ord, "\n -.")
 OTHER, LATIN, HIRAGANA, KATAKANA, KANJI = range(5)
+_PARTICLES = tuple(map(ord, "とのはがをにでもや、"))
 
 
 def code_points(text: str) -> Ints:
@@ -35,6 +36,13 @@ def script(char: int) -> int:
 def lower(char: int) -> int:
     """Lower case for the letters of ASCII and Latin-1."""
     return char + 32 if 65 <= char <= 90 or (0xC0 <= char <= 0xDE and char != 0xD7) else char
+
+
+@inner
+def is_dotted_name(chars: Ints, at: int) -> bool:
+    """Whether a full stop begins a name in capitals: .NET."""
+    opens = chars[at - 1] <= SPACE or chars[at - 1] in _PARTICLES
+    return bool(opens and 65 <= chars[at + 1] <= 90 and 65 <= chars[at + 2] <= 90)
 
 
 @inner

@@ -16,6 +16,7 @@ from kanrengo.engine.text.characters import (
     OTHER,
     SPACE,
     code_points,
+    is_dotted_name,
     script,
     text_of,
 )
@@ -45,7 +46,7 @@ _PIECE = re.compile(
     rf"(?s).{{1,{MAX_PIECE}}}(?:\Z|(?<=。))|"
     rf".{{1,{MAX_PIECE}}}(?:(?<= )|(?<=[ぁ-ん])(?![ぁ-ん]))|.{{1,{MAX_PIECE}}}"
 )
-_ADJECTIVAL, _ADVERBIAL_NI, _AUXILIARY, _COUNTER = 40, 20, 25, 53
+_ADJECTIVAL, _ADVERBIAL_NI, _AUXILIARY, _COUNTER, _FREE_VERB = 40, 20, 25, 53, 31
 _KIND_OF_POS = np.full(100, FUNCTION, np.uint8)
 for _kind, _pos_ids in {
     NOUN: [37, 38, _ADJECTIVAL],
@@ -64,11 +65,13 @@ for _kind, _pos_ids in {
 
 # Affixes that point or count, and so are no part of a name. Model-written.
 _POINTING_PREFIXES = code_points("同各両本現元前当今他故約おご御計該翌")
-_POINTING_SUFFIXES = code_points("ら等側目内間付毎宛ぶたごどず程向頃辺以同さくち")
+_POINTING_SUFFIXES = code_points("ら等側目内間付毎宛ぶたごとどず程向頃辺以同さくち")
 _JOINERS = code_points("・-=&")
 _OPENERS, _CLOSERS = code_points("「『(【〈《“["), code_points("」』)】〉》”]")
 _PARTICLES = code_points("とをのがはでっにもやな、")
-_STOP, _BANG, _QUESTION = map(ord, "。!?")
+_STEM_ENDINGS = code_points("いきぎしちにびみりえけげせてねべめれ")  # of a verb's form that makes nouns
+_BEFORE_VERBS, _AFTER_NOUNS = code_points("をにへがでて"), code_points("をがのは")
+_STOP, _BANG, _QUESTION, _REPEAT, _GA = map(ord, "。!?々が")
 
 
 def read(chars: Ints) -> Reading:
@@ -125,13 +128,48 @@ def _align(chars: Ints, parsed: Ints) -> tuple[Ints, Ints, Bytes]:
             at += 1
         at += 1
         touching = count > 0 and end[count - 1] == first
+        if touching and chars[first] == _REPEAT:  # it repeats a kanji, so no word begins with it
+            end[count - 1] = place
+            continue
         if previous_pos == _ADJECTIVAL and pos in (_AUXILIARY, _ADVERBIAL_NI):
             kind[count - 1] = VERB
         begin[count], end[count] = first, place
         kind[count] = _kind_of(chars, first, place, pos, int(kind[count - 1]) if touching else SYMBOL)
+        if touching and previous_pos == _FREE_VERB:
+            kind[count - 1] = _kind_of_verb(chars, begin, end, kind, count - 1)
+        if kind[count] <= LAST_NOUN and place - first == 2 and _is_kanji_and_ga(chars, first):
+            end[count], kind[count] = first + 1, PERSON if touching and kind[count - 1] == PERSON else NOUN
+            count += 1
+            begin[count], end[count], kind[count] = first + 1, place, FUNCTION
         previous_pos = pos
         count += 1
     return begin[:count], end[:count], kind[:count]
+
+
+@inner
+def _is_kanji_and_ga(chars: Ints, at: int) -> bool:
+    """IPADIC has a few nouns such as 平が, which swallow the particle after a name."""
+    return bool(chars[at + 1] == _GA) and script(chars[at]) == KANJI
+
+
+@inner
+def _is_lone_kanji(chars: Ints, begin: Ints, end: Ints, kind: Bytes, token: int) -> bool:
+    return (
+        bool(kind[token] == NOUN and end[token] - begin[token] == 1) and script(chars[begin[token]]) == KANJI
+    )
+
+
+@inner
+def _kind_of_verb(chars: Ints, begin: Ints, end: Ints, kind: Bytes, verb: int) -> int:
+    """A verb's stem beside a lone kanji is part of a noun: 問合わせ, 推し活."""
+    first, after = begin[verb], end[verb]
+    if script(chars[first]) != KANJI or _place_in(_STEM_ENDINGS, chars[after - 1]) < 0:
+        return VERB
+    if verb and end[verb - 1] == first and _is_lone_kanji(chars, begin, end, kind, verb - 1):
+        is_noun = kind[verb + 1] <= LAST_NOUN or _place_in(_AFTER_NOUNS, chars[after]) >= 0
+        return SUFFIX if is_noun else VERB
+    ends_a_clause = _place_in(_BEFORE_VERBS, chars[first - 1]) >= 0
+    return MODIFIER if _is_lone_kanji(chars, begin, end, kind, verb + 1) and not ends_a_clause else VERB
 
 
 @inner
@@ -141,6 +179,8 @@ def _kind_of(chars: Ints, begin: int, end: int, pos: int, previous: int) -> int:
         return kind
     if single and script(char) == OTHER and _place_in(_JOINERS, char) >= 0:
         return JOINER
+    if single and char == FULL_STOP and is_dotted_name(chars, begin):
+        return MODIFIER
     if kind == SYMBOL:
         return NOUN if script(char) == KANJI else kind  # a kanji that IPADIC lacks
     if kind <= LAST_NOUN and script(char) == OTHER:
@@ -192,7 +232,7 @@ def _ends_sentence(chars: Ints, at: int) -> bool:
         return True
     if char == FULL_STOP:
         after_word = script(before) in (HIRAGANA, KATAKANA, KANJI) or _place_in(_CLOSERS, before) >= 0
-        return after_word and after != FULL_STOP
+        return after_word and after != FULL_STOP and not is_dotted_name(chars, at)
     return _is_stop(char) and script(before) != LATIN and _place_in(_PARTICLES, after) < 0
 
 

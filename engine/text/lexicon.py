@@ -7,7 +7,9 @@ import numpy as np
 
 from kanrengo.engine.kernels import Bytes, Ints, Longs, inner, kernel, one_off
 from kanrengo.engine.text.characters import HYPHEN, LINE_FEED, SPACE, lower
+from kanrengo.engine.text.inflections import inflections
 from kanrengo.engine.text.kinds import FUNCTION, LAST_NOUN, NOUN, SUFFIX, VERB
+from kanrengo.engine.text.mecab import base_form
 from kanrengo.engine.text.normalize import normalized
 from kanrengo.engine.text.tokens import Tokens
 from kanrengo.engine.text.trie import LINE, ROOT, expect_walk, step, trie_of
@@ -18,7 +20,7 @@ LISTED = 2  # is on the user's word list: it matches anywhere
 
 
 class Lexicon(NamedTuple):
-    """A name has one spelling, and in English also those of its other number."""
+    """A name has one spelling, and also those of its other number or, if it is listed, its inflections."""
 
     trie: Ints  # of the spellings
     alternative: Ints  # the next spelling at the same node, or -1
@@ -39,20 +41,29 @@ class Matches(NamedTuple):
 def lexicon_of(names: Sequence[str], lang: str, trust: Bytes | None = None) -> Lexicon:
     """Where two names are spelt alike, the earlier one wins."""
     spellings, owners = [" ".join(name.split()) for name in names], list(range(len(names)))
+    trust = np.full(len(names), COUNTED, np.uint8) if trust is None else trust
     if lang == "en":
         from kanrengo.engine.text.english import other_numbers
 
-        for owner in range(len(names)):
-            for form in other_numbers(spellings[owner]):
-                spellings.append(form)
-                owners.append(owner)
+        inflected = {owner: other_numbers(name) for owner, name in enumerate(spellings)}
+    else:
+        listed = np.flatnonzero(trust == LISTED).tolist()
+        inflected = {owner: _forms_of_listed(spellings[owner]) for owner in listed}
+    for owner, forms in inflected.items():
+        spellings += forms
+        owners += [owner] * len(forms)
     chars = normalized(spellings).chars
     capitals = np.zeros(len(spellings), np.int64)
     if lang == "en":
         with one_off(len(chars) // 50):
             chars = _fold_all(chars, capitals)
-    trust = np.full(len(names), COUNTED, np.uint8) if trust is None else trust
     return Lexicon(*trie_of(chars), capitals, np.array(owners, np.int32), trust)
+
+
+def _forms_of_listed(name: str) -> list[str]:
+    """A listed verb or adjective matches in every form. A lone kanji would match much else."""
+    forms = [form for form in inflections(name) if len(form) > 1]
+    return forms if forms and base_form(name) == name else []
 
 
 @inner

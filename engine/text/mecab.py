@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 _local = threading.local()
+_PREDICATES = ("10", "31", "40")  # the part-of-speech ids of adjectives, verbs and adjectival nouns
 
 
 def parser() -> Any:
@@ -26,6 +27,14 @@ def dictionary_words(text: str) -> dict[str, set[int]]:
         if status == "0":
             words.setdefault(word, set()).add(int(pos))
     return words
+
+
+def base_form(word: str) -> str | None:
+    """The dictionary form of the likeliest verb or adjective that has this form."""
+    fields = _tagger("--all-morphs", "-F%m %h %c %f[6] ", "-U%m 0 0 %m ").parse(word).split()
+    entries = zip(*(fields[column::4] for column in range(4)), strict=True)
+    fitting = [(int(cost), base) for form, pos, cost, base in entries if form == word and pos in _PREDICATES]
+    return min(fitting)[1] if fitting else None
 
 
 def _tagger(*options: str) -> Any:

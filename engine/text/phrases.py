@@ -3,9 +3,43 @@
 import numpy as np
 
 from kanrengo.engine.kernels import Ints, inner, kernel
-from kanrengo.engine.text.characters import KATAKANA, LATIN, script
-from kanrengo.engine.text.kinds import JOINER, LAST_NOUN, MODIFIER, NUMBER, SUFFIX, TIME
+from kanrengo.engine.text.characters import KATAKANA, LATIN, LINE_FEED, lower, script
+from kanrengo.engine.text.kinds import (
+    FUNCTION,
+    JOINER,
+    LAST_NOUN,
+    MODIFIER,
+    NUMBER,
+    PROPER,
+    SUFFIX,
+    SYMBOL,
+    TIME,
+    VERB,
+)
 from kanrengo.engine.text.tokens import Tokens
+
+MODEL_DIGITS = 3  # a longer number after a name is a year
+ZERO, NINE, PERCENT = map(ord, "09%")
+
+
+@inner
+def _is_model_number(tokens: Tokens, token: int) -> bool:
+    """A number that follows a name after a space, and counts nothing: iPhone 15 Pro."""
+    chars, begin, end = tokens.chars, tokens.begin[token], tokens.end[token]
+    is_named = False
+    for at in range(tokens.begin[token - 1], tokens.end[token - 1]):
+        is_named = is_named or lower(chars[at]) != chars[at]
+    if not is_named or (tokens.english and tokens.kind[token - 1] != PROPER) or end - begin > MODEL_DIGITS:
+        return False
+    for at in range(begin, end):
+        if not ZERO <= chars[at] <= NINE:
+            return False
+    if chars[end] == LINE_FEED or token + 1 == len(tokens.kind):
+        return True
+    following, char = tokens.kind[token + 1], chars[tokens.begin[token + 1]]
+    if following == SYMBOL:
+        return bool(char != PERCENT and not ZERO <= chars[tokens.end[token + 1]] <= NINE)
+    return bool(following in (VERB, FUNCTION) or (following <= LAST_NOUN and lower(char) != char))
 
 
 @inner
@@ -22,6 +56,8 @@ def _joins(tokens: Tokens, token: int, in_latin_name: bool) -> bool:
             return False
     elif not (touching or tokens.english or (in_latin_name and script(tokens.chars[begin]) == LATIN)):
         return False
+    if kind == NUMBER and not touching:
+        return _is_model_number(tokens, token)
     if kind == NUMBER or (kind == TIME and tokens.kind[token - 1] == NUMBER):
         return bool(touching and in_latin_name and script(tokens.chars[begin]) == LATIN)  # XR-200, PS4
     return bool(kind <= JOINER)

@@ -75,14 +75,18 @@ def _relax(cost: Floats, last: Ints, start: int, end: int, piece: int, own_cost:
 
 
 @inner
-def _add_cover(last: Ints, begin: int, end: int, begins: Ints, ends: Ints, count: int) -> int:
-    """Follow the cheapest cover back from the end, and list its terms from the start."""
+def _add_cover(
+    last: Ints, longest_at: Ints, begin: int, end: int, begins: Ints, ends: Ints, count: int
+) -> int:
+    """Follow the cheapest cover back from the end, and list its terms from the start. One that longest match
+    finds too is left out, and so keeps the tokens inside it.
+    """
     at, stop = end - begin, count
     while at > 0:
-        at, stop = last[at, 0], stop + int(last[at, 1] >= 0)
+        at, stop = last[at, 0], stop + int(last[at, 1] >= 0 and longest_at[last[at, 0]] != at)
     at, place = end - begin, stop
     while at > 0:
-        if last[at, 1] >= 0:
+        if last[at, 1] >= 0 and longest_at[last[at, 0]] != at:
             place -= 1
             begins[place], ends[place] = begin + last[at, 0], begin + at
         at = last[at, 0]
@@ -96,7 +100,7 @@ def _better_parts(
     """The terms of each compound's cheapest cover, where that clearly beats the cover by longest match."""
     begins, ends = np.empty(len(tokens.chars), np.int32), np.empty(len(tokens.chars), np.int32)
     tokens_at, last = np.empty(LONGEST + 1, np.int32), np.empty((LONGEST + 1, 2), np.int32)
-    cost = np.empty(LONGEST + 1)
+    cost, longest_at = np.empty(LONGEST + 1), np.empty(LONGEST + 1, np.int32)
     count = low = text = 0
     marked = -1
     for phrase in range(len(firsts)):
@@ -145,8 +149,9 @@ def _better_parts(
                     if token_at[stop] >= 0:
                         longest, longest_cost = stop, own_cost
                 piece += 1
+            longest_at[start] = longest if start == greedy_end else -1
             if start == greedy_end:
                 greedy_end, greedy = longest, greedy + longest_cost
         if cost[end - begin] < greedy - MARGIN:
-            count = _add_cover(last, begin, end, begins, ends, count)
+            count = _add_cover(last, longest_at, begin, end, begins, ends, count)
     return begins[:count], ends[:count]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kanrengo.engine.kernels import Floats, kernel
-from kanrengo.engine.topics.evidence import Evidence, row_of
+from kanrengo.engine.topics.evidence import PREDICATE, Evidence, row_of, share_of
 from kanrengo.engine.topics.neighbourhood import Neighbourhood, add, vector_over
 from kanrengo.engine.topics.ranking import close, offer
 from kanrengo.engine.topics.topics import Topics
@@ -23,7 +23,7 @@ def _weigh(around: Neighbourhood, evidence: Evidence) -> tuple[Floats, Floats]:
         total = 0.0
         for item in range(bounds[sentence], bounds[sentence + 1]):
             node = around.node[item]
-            share = evidence.share[item] / (1 + 2 * said[node])
+            share = share_of(evidence, item) / (1 + 2 * said[node])
             said[node] += share
             amounts[item] = share * around.rarity[node]
             total += amounts[item]
@@ -43,8 +43,10 @@ def move_importance(
     left = np.zeros(2)  # of a node that is forgotten, and of one that stays: a branch would often be missed
     for sentence in range(len(fading)):
         for item in range(evidence.sentence_evidence[sentence], evidence.sentence_evidence[sentence + 1]):
-            size = add(vector, size, around.node[item], amounts[item])
-            largest = max(largest, importance[around.node[item]])
+            largest = max(largest, amounts[item])
+            if evidence.role[item] != PREDICATE:
+                size = add(vector, size, around.node[item], amounts[item])
+                largest = max(largest, importance[around.node[item]])
             row, passed = row_of(around, evidence, topics.sense, item), SUGGESTION * amounts[item]
             for edge in range(around.start[row], around.start[row + 1]):
                 node = around.target[edge]

@@ -20,16 +20,16 @@ _WORDS = (
         '], "sentences": [',
     ),
     *('{"start": ', ', "start": ', ', "end": ', ', "mentions": [', ', "sense": ', '], "importance": {'),
-    *("null", ", ", ": ", "}", "]}", "}}", "\\u00"),
+    *("null", ", ", ": ", "}", "]}", "}}", "\\u00", ', "parts": ['),
 )
 KEYWORDS, TERM, SCORE, IMPLIED, BECAUSE, SENTENCES = range(6)
 SENTENCE, START, END, MENTIONS, SENSE, IMPORTANCE = range(6, 12)
-NULL, COMMA, COLON, CLOSE, CLOSE_LIST, CLOSE_TWO, ESCAPE = range(12, 19)
+NULL, COMMA, COLON, CLOSE, CLOSE_LIST, CLOSE_TWO, ESCAPE, PARTS = range(12, 20)
 _LETTERS = np.frombuffer("".join(_WORDS).encode(), np.uint8)
 _STARTS = np.cumsum([0, *map(len, _WORDS)])
 _HEX = np.frombuffer(b"0123456789abcdef", np.uint8)
 QUOTE, BACKSLASH, POINT, ZERO = b'"\\.0'
-ROOM_PER_ITEM = 80  # bytes, beside its name
+ROOM_PER_ITEM = 96  # bytes, beside its name
 
 
 def json_lines(heads: Sequence[bytes], findings: Findings, known: Vocabulary) -> list[bytes]:
@@ -118,14 +118,21 @@ def _sentence(
     at = _whole(out, at, int(findings.sentence_spans[0, sentence]))
     at = _whole(out, _word(out, at, END), int(findings.sentence_spans[1, sentence]))
     at = _word(out, at, MENTIONS)
-    first = mentions.sentence_mentions[sentence]
-    for mention in range(first, mentions.sentence_mentions[sentence + 1]):
-        at = _name(out, _opening(out, at, TERM, mention == first), names, mentions.term[mention])
+    first, stop = mentions.sentence_mentions[sentence], mentions.sentence_mentions[sentence + 1]
+    for mention in range(first, stop):
+        is_first = mention == first or mentions.is_part[mention] > mentions.is_part[mention - 1]
+        at = _name(out, _opening(out, at, TERM, bool(is_first)), names, mentions.term[mention])
         at = _whole(out, _word(out, at, START), int(findings.mention_spans[0, mention]))
         at = _whole(out, _word(out, at, END), int(findings.mention_spans[1, mention]))
         at = _word(out, at, SENSE)
         at = _word(out, at, NULL) if senses[mention] < 0 else _name(out, at, sense_names, senses[mention])
-        at = _word(out, at, CLOSE)
+        is_part, part_follows = (
+            mentions.is_part[mention],
+            mention + 1 < stop and mentions.is_part[mention + 1],
+        )
+        at = _word(out, at, PARTS if part_follows and not is_part else CLOSE)
+        if is_part and not part_follows:
+            at = _word(out, at, CLOSE_LIST)
     at = _word(out, at, IMPORTANCE)
     for place in range(importance.start[sentence], importance.start[sentence + 1]):
         if place > importance.start[sentence]:

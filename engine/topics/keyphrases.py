@@ -16,7 +16,7 @@ from kanrengo.engine.topics.mentions import Mentions
 LONGEST_JAPANESE, LONGEST_ENGLISH = 18, 60  # characters
 MOST_TOKENS = 8
 IGNORED = -2
-PLURAL_S = ord("s")
+_S, _E, _I, _Y = map(ord, "seiy")
 
 
 class Occurrences(NamedTuple):
@@ -121,7 +121,7 @@ def _occurrences(
                 if phrase < len(firsts) and firsts[phrase] < after:
                     after, phrase = max(after, afters[phrase]), phrase + 1
                 elif mention < len(mentions.term) and mentions.first[mention] < after:
-                    total += support[mention]
+                    total += support[mentions.first[mention]]
                     after, mention = max(after, mentions.after[mention]), mention + 1
                 else:
                     break
@@ -147,7 +147,7 @@ def _occurrences(
             for part in range(inside, mention):
                 span = mentions.first[part], mentions.after[part]
                 count = _add(
-                    tokens, found, count, span[0], span[1], mentions.term[part], stands_in, support[part]
+                    tokens, found, count, span[0], span[1], mentions.term[part], stands_in, support[span[0]]
                 )
             if tokens.english and not has_listed:
                 count = _add_english_parts(tokens, lexicon, meaning, found, count, first, after, mean)
@@ -186,6 +186,15 @@ def _add_english_parts(
     return count
 
 
+@inner
+def _stem_end(chars: Ints, begin: int, end: int) -> int:
+    """Where what an English word shares with its plural ends: `batter` of battery and batteries."""
+    stop = end - int(end - begin > 2 and chars[end - 1] == _S)
+    if stop - begin > 4 and chars[stop - 1] == _Y:
+        return stop - 1
+    return stop - 2 if stop - begin > 5 and chars[stop - 2] == _I and chars[stop - 1] == _E else stop
+
+
 @kernel
 def _keys(tokens: Tokens, found: Occurrences) -> tuple[Longs, Longs]:
     """Keys that ignore case, hyphens and an English plural."""
@@ -193,8 +202,9 @@ def _keys(tokens: Tokens, found: Occurrences) -> tuple[Longs, Longs]:
     for token in range(len(tokens.kind)):
         if tokens.kind[token] <= MODIFIER:
             begin, end = tokens.begin[token], tokens.end[token]
-            plural = tokens.english and end - begin > 2 and tokens.chars[end - 1] == PLURAL_S
-            words[token] = span_hash(tokens.chars, begin, end - 1 if plural else end)
+            words[token] = span_hash(
+                tokens.chars, begin, _stem_end(tokens.chars, begin, end) if tokens.english else end
+            )
     candidates = np.empty(len(found.term), np.int64)
     for place in range(len(found.term)):
         key = 0

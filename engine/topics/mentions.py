@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kanrengo.engine.kernels import Ints, inner, kernel
+from kanrengo.engine.kernels import Bytes, Ints, inner, kernel
 from kanrengo.engine.text.characters import HIRAGANA, script
+from kanrengo.engine.text.kinds import NUMBER, SUFFIX, TIME
 from kanrengo.engine.text.lexicon import Lexicon, find_terms, fold
 from kanrengo.engine.text.tokens import Tokens, bounds_of, part_of
 from kanrengo.engine.text.trie import LINE, ROOT, expect_walk, step
@@ -15,6 +16,7 @@ class Mentions(NamedTuple):
     term: Ints
     first: Ints  # token
     after: Ints
+    is_part: Bytes  # whether it is an ambiguous word inside the last mention before it that is none
     sentence_mentions: Ints
     text_sentences: Ints
 
@@ -37,7 +39,10 @@ def find_mentions(tokens: Tokens, lexicon: Lexicon, meaning: Ints) -> Mentions:
         term[count], first[count], after[count] = meaning[term[match]], first[match], after[match]
         count += int(term[count] >= 0)
     sentence_mentions = bounds_of(first[:count], tokens.sentence_tokens[:-1])
-    return Mentions(term[:count], first[:count], after[:count], sentence_mentions, tokens.text_sentences)
+    is_part = np.zeros(count, np.uint8)
+    return Mentions(
+        term[:count], first[:count], after[:count], is_part, sentence_mentions, tokens.text_sentences
+    )
 
 
 @inner
@@ -77,6 +82,47 @@ def find_pieces(tokens: Tokens, lexicon: Lexicon, meaning: Ints) -> Pieces:
         term[kept], begins[kept], ends[kept] = term[piece], begins[piece], ends[piece]
         kept += int(term[kept] >= 0)
     return Pieces(term[:kept], begins[:kept], ends[:kept], bounds_of(begins[:kept], tokens.sentence_begin))
+
+
+@inner
+def _is_affix(tokens: Tokens, token: int) -> bool:
+    """A noun that longest match passes over: the 株 of 優先株 or of 300株."""
+    is_counter = tokens.kind[token] == TIME and token > 0 and tokens.kind[token - 1] == NUMBER
+    return bool(tokens.kind[token] == SUFFIX or is_counter)
+
+
+@kernel
+def with_ambiguous_words(tokens: Tokens, mentions: Mentions, pieces: Pieces, term_senses: Ints) -> Mentions:
+    """Add those that stand inside a mention, as its parts, and those that are suffixes or counters."""
+    rows = np.empty((3, len(mentions.term) + len(tokens.kind) + 1), np.int32)
+    term, first, after, is_part = rows[0], rows[1], rows[2], np.zeros(rows.shape[1], np.uint8)
+    count = mention = piece = free = 0
+    for token in range(len(tokens.kind)):
+        if mention < len(mentions.term) and mentions.first[mention] == token:
+            term[count], first[count], after[count] = mentions.term[mention], token, mentions.after[mention]
+            count, mention = count + 1, mention + 1
+        is_inside = mention > 0 and token < mentions.after[mention - 1]
+        stop = mentions.after[mention - 1] if is_inside else token + int(_is_affix(tokens, token))
+        term[count] = -1
+        while piece < len(pieces.term) and pieces.begin[piece] <= tokens.begin[token]:
+            word = pieces.term[piece]
+            if pieces.begin[piece] == tokens.begin[token] and term_senses[word] < term_senses[word + 1]:
+                for last in range(token, stop):
+                    is_whole = is_inside and token == mentions.first[mention - 1] and last + 1 == stop
+                    if tokens.end[last] == pieces.end[piece] and not is_whole:
+                        term[count], first[count], after[count] = word, token, last + 1
+            piece += 1
+        if (
+            term[count] >= 0
+            and token >= free
+            and not (is_inside and term[count] == mentions.term[mention - 1])
+        ):
+            is_part[count], free = is_inside, after[count]
+            count += 1
+    sentence_mentions = bounds_of(first[:count], tokens.sentence_tokens[:-1])
+    return Mentions(
+        term[:count], first[:count], after[:count], is_part[:count], sentence_mentions, tokens.text_sentences
+    )
 
 
 @kernel

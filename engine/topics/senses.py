@@ -9,15 +9,25 @@ from kanrengo.engine.kernels import Floats, Longs, inner, kernel
 from kanrengo.engine.knowledge import Graph, Vocabulary
 from kanrengo.engine.senses.classifier import margins_of
 from kanrengo.engine.text.tokens import Tokens
-from kanrengo.engine.topics.evidence import Evidence
+from kanrengo.engine.topics.evidence import Evidence, share_of
 from kanrengo.engine.topics.mentions import Mentions
 from kanrengo.engine.topics.neighbourhood import Neighbourhood, Vector, vector_over
 from kanrengo.engine.topics.nodes import find
 from kanrengo.engine.topics.profiles import widen
-from kanrengo.engine.topics.rankers import Ranker, logit
+from kanrengo.engine.topics.rankers import Ranker, columns, log_odds
 from kanrengo.engine.topics.topics import Topics
 
-PRIOR, MARGIN, FITS_NEARBY, FITS_TEXT, SIGNALS = range(5)  # of a sense at a mention
+
+class SenseSignals(NamedTuple):
+    """Of a sense at a mention."""
+
+    prior: int
+    margin: int  # of its classifier
+    fits_nearby: int
+    fits_text: int
+
+
+S = columns(SenseSignals)
 
 NEARBY = 9  # pieces of evidence on each side
 NEAR = 1.5  # pieces, at which one counts for 1 / sqrt(2)
@@ -26,10 +36,11 @@ UNTRAINED_MARGIN = -0.4  # of a sense without examples, beside senses that have 
 FAINT = 0.04  # a cosine well below this counts as none
 CLEAR = 0.85  # the probability at which a mention's own sentence settles it
 ONE_SENSE_PER_TEXT = 1.5  # the most that a word's other mentions add to the log odds of their sense
+FAINTEST_REASON = 0.25  # in log odds; chosen
 
 
-class Signals(NamedTuple):
-    """Each has a row for each entry of `Topics.sense_score`."""
+class Contexts(NamedTuple):
+    """The signals in two contexts. Each has a row for each entry of `Topics.sense_score`."""
 
     in_text: Floats
     in_sentence: Floats  # as if the mention's sentence were the whole text
@@ -42,13 +53,13 @@ def own_signals(
     """The signals that need no graph. A classifier's bias would count the prior twice."""
     classifiers = known.classifiers
     _, margins = margins_of(tokens, classifiers, mentions.term, mentions.first, mentions.after, window)
-    signals = np.empty((len(margins), SIGNALS))
+    signals = np.empty((len(margins), len(S)))
     for mention, term in enumerate(mentions.term):
         for place in range(score_start[mention], score_start[mention + 1]):
             sense = classifiers.word_senses[term] + place - score_start[mention]
             margin = margins[place] - classifiers.bias[sense]
-            signals[place, PRIOR] = math.log(max(known.probability[sense], 1e-9))
-            signals[place, MARGIN] = UNTRAINED_MARGIN if math.isnan(margin) else margin
+            signals[place, S.prior] = math.log(max(known.probability[sense], 1e-9))
+            signals[place, S.margin] = UNTRAINED_MARGIN if math.isnan(margin) else margin
     return signals
 
 
@@ -74,7 +85,7 @@ def _read_nearby(
             beside = evidence.sentence_evidence[sentence] <= other < evidence.sentence_evidence[sentence + 1]
             closeness = (1.0 if beside else OTHER_SENTENCE) / math.sqrt(1 + abs(other - item) / NEAR)
             size = widen(
-                around, near, size, node, evidence.share[other] * around.rarity[node] ** 2 * closeness
+                around, near, size, node, share_of(evidence, other) * around.rarity[node] ** 2 * closeness
             )
     return size
 
@@ -140,8 +151,8 @@ def add_fits(
                 for place in range(first, stop):
                     sense = graph.term_senses[evidence.term[item]] + place - first
                     with_near, with_whole = _products(graph, sense, near, whole)
-                    signals[place, FITS_NEARBY] = math.log1p(with_near / near_length / FAINT)
-                    signals[place, FITS_TEXT] = math.log1p(with_whole / whole_length / FAINT)
+                    signals[place, S.fits_nearby] = math.log1p(with_near / near_length / FAINT)
+                    signals[place, S.fits_text] = math.log1p(with_whole / whole_length / FAINT)
                 _empty(near, near_size)
         _empty(whole, whole_size)
 
@@ -162,56 +173,78 @@ def _softmax(scores: Floats) -> int:
 
 
 @inner
-def _weigh(signals: Floats, weights: Ranker, scores: Floats) -> int:
-    for sense in range(len(signals)):
-        scores[sense] = logit(weights, signals, sense)
-    return _softmax(scores[: len(signals)])
-
-
-@inner
-def _overruled(best: int, scores: Floats, in_sentence: Floats, weights: Ranker, alone: Floats) -> int:
+def _overruled(best: int, scores: Floats, in_sentence: Floats, alone: Floats) -> int:
     """The sentence overrules the text where it is clear, and that from its words rather than the prior."""
-    own_best = _weigh(in_sentence, weights, alone)
+    own_best = _softmax(alone)
     if own_best == best or alone[own_best] < CLEAR:
         return best
     for sense in range(len(scores)):
-        if sense != own_best and in_sentence[sense, FITS_NEARBY] >= in_sentence[own_best, FITS_NEARBY]:
+        if sense != own_best and in_sentence[sense, S.fits_nearby] >= in_sentence[own_best, S.fits_nearby]:
             return best
     for sense in range(len(scores)):
         scores[sense] = alone[sense]
     return own_best
 
 
+@inner
+def _has_reason(odds: Floats, signals: Floats, ranker: Ranker) -> bool:
+    """Whether the text tells a mention's senses apart at all, the prior aside."""
+    lowest, highest = math.inf, -math.inf
+    for sense in range(len(odds)):
+        from_text = odds[sense] - ranker.weights[S.prior] * signals[sense, S.prior]
+        lowest, highest = min(lowest, from_text), max(highest, from_text)
+    return highest - lowest >= FAINTEST_REASON
+
+
+@inner
+def _lead(chances: Floats, chosen: int) -> float:
+    lead = float(chances[chosen])
+    for sense in range(len(chances)):
+        if sense != chosen:
+            lead = min(lead, chances[chosen] - chances[sense])
+    return max(lead, 0.0)
+
+
 @kernel
 def choose_senses(
-    graph: Graph, around: Neighbourhood, evidence: Evidence, signals: Signals, weights: Ranker, topics: Topics
+    graph: Graph,
+    around: Neighbourhood,
+    evidence: Evidence,
+    contexts: Contexts,
+    ranker: Ranker,
+    topics: Topics,
+    certainty: Floats,
 ) -> None:
     """The scores of a mention's senses are probabilities. The rest of the text counts only where its own
     sentence leaves doubt, since a text can use a word in two senses.
+
+    `certainty` is what the cut on scores meets: 1, or the lead of the prior if the text gives no reason.
     """
-    scores, pooled, mentions = topics.sense_score, np.zeros(len(around.start)), np.zeros(around.named)
-    alone = np.empty(len(around.start))
+    scores, pooled = topics.sense_score, np.zeros(len(around.start))
+    mentions, reasons = np.zeros(around.named), np.zeros(around.named)
     for deciding in (False, True):
         for item in range(len(evidence.term)):
             if not _is_ambiguous(graph, evidence, item):
                 continue
-            mention, word, first = (
-                evidence.mention[item],
-                around.node[item],
-                graph.term_senses[evidence.term[item]],
-            )
+            mention, word = evidence.mention[item], around.node[item]
+            first = graph.term_senses[evidence.term[item]]
             start, stop = topics.score_start[mention], topics.score_start[mention + 1]
             own, pool = scores[start:stop], pooled[around.sense_row[word] + first :]
+            signals = (contexts.in_sentence if deciding else contexts.in_text)[start:stop]
+            odds = log_odds(ranker, signals)
             if deciding:
                 for sense in range(len(own)):
                     elsewhere = (pool[sense] - own[sense]) / mentions[word]
                     own[sense] = math.log(max(own[sense], 1e-300)) + ONE_SENSE_PER_TEXT * elsewhere
-                best = _softmax(own)
-                topics.sense[mention] = first + _overruled(
-                    best, own, signals.in_sentence[start:stop], weights, alone
+                best = _overruled(_softmax(own), own, signals, odds)
+                topics.sense[mention] = first + best
+                certainty[mention] = (
+                    1.0 if reasons[word] else _lead(graph.probability[first : first + len(own)], best)
                 )
             else:
                 mentions[word] += 1
-                _weigh(signals.in_text[start:stop], weights, own)
+                reasons[word] += _has_reason(odds, signals, ranker)
+                _softmax(odds)
                 for sense in range(len(own)):
-                    pool[sense] += own[sense]
+                    own[sense] = odds[sense]
+                    pool[sense] += odds[sense]

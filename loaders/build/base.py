@@ -13,11 +13,13 @@ from kanrengo.cypher.arrow import arrow_schema
 from kanrengo.cypher.schema.knowledge import ALIAS_OF, HAS_SENSE, RELATED, SENSE, SENSE_RELATED, TERM
 from kanrengo.cypher.schema.model import Edge, Node
 from kanrengo.engine.kernels import Floats, Ints
+from kanrengo.engine.vectors import Vectors, from_letters
 from kanrengo.errors import InputError
 from kanrengo.loaders.build.classifiers import LINEARS
 from kanrengo.loaders.build.counting import Counting, save_rows
 from kanrengo.loaders.build.relating import DECIMALS
 from kanrengo.loaders.build.sources import Record
+from kanrengo.loaders.build.vocabulary import PREDICATE
 from kanrengo.loaders.build.work import Folder, Note, numbers
 from kanrengo.loaders.packs.reader import PackReader, has_manifest
 from kanrengo.loaders.packs.starters import starter_path
@@ -52,8 +54,10 @@ class Base:
 
         return [
             *(
-                Record("base", name, origin=origin or "user")
-                for name, origin in rows(self.terms, "name", "source")
+                Record("base", name, origin=PREDICATE if is_predicate and not is_listed else origin or "user")
+                for name, origin, is_predicate, is_listed in rows(
+                    self.terms, "name", "source", "predicate", "listed"
+                )
             ),
             *(
                 Record("base alias", name, target, origin=origin or "user")
@@ -130,6 +134,18 @@ class Placed:
         frequencies[self.terms] = self.base.sentences * np.exp(-numbers(self.base.terms, "idf"))
         return frequencies
 
+    def trait(self, name: str, terms: int) -> Floats:
+        """NaN for a term that is new, or of which the base learnt nothing."""
+        values = np.full(terms, np.nan)
+        values[self.terms] = numbers(self.base.terms, name)
+        return values
+
+    def vectors(self, terms: int) -> Vectors:
+        own = from_letters(self.base.terms["vector"].to_pylist())
+        levels = np.zeros((terms, own.shape[1]), np.int8)
+        levels[self.terms] = own
+        return levels
+
     def old_probabilities(self, senses: int) -> Floats:
         """NaN for a sense that is new."""
         probabilities = np.full(senses, np.nan)
@@ -137,11 +153,11 @@ class Placed:
         probabilities[self.senses[kept]] = numbers(self.base.senses, "probability")[kept]
         return probabilities
 
-    def probabilities(self, senses: pa.Table) -> Floats:
+    def probabilities(self, senses: pa.Table, further: Floats | float = 0) -> Floats:
         """(examples + 1) / (all examples + senses). The base's senses share their ones as it has them."""
         term, old = numbers(senses, "term"), self.old_probabilities(len(senses))
         new = np.isnan(old)
-        counts = numbers(senses, "examples") + np.where(new, 1, old * np.bincount(term, ~new)[term])
+        counts = numbers(senses, "examples") + further + np.where(new, 1, old * np.bincount(term, ~new)[term])
         probabilities: Floats = counts / np.maximum(np.bincount(term, counts)[term], 1e-12)
         return probabilities.round(DECIMALS)
 

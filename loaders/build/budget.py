@@ -9,6 +9,7 @@ from kanrengo.home import cores
 
 PROCESS_BYTES = 450_000_000  # the libraries, a vocabulary of a million terms, and one piece of text
 BYTES_PER_PAIR = 64
+BYTES_PER_USE = 40  # of a term in a passage, or of a candidate for an edge
 FEWEST_PAIRS, MOST_PAIRS = 1 << 20, 1 << 24
 LEAST_DATABASE_BYTES = 256_000_000
 

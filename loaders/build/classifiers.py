@@ -38,13 +38,17 @@ class Labeller:
     classifiers: Classifiers
     only_sense: Ints  # of each term, if all its examples have one sense; else -1
 
-    def senses(self, tokens: Tokens, terms: Ints, first: Ints, after: Ints, window: int) -> Ints:
+    def senses(
+        self, tokens: Tokens, terms: Ints, first: Ints, after: Ints, window: int, least_lead: float
+    ) -> Ints:
         """The sense of each mention, or -1."""
         senses = self.only_sense[terms]
         features = self.classifiers.word_features
         asked = np.flatnonzero((features[terms + 1] > features[terms]) & (senses < 0))
         if len(asked):
-            senses[asked] = label(tokens, self.classifiers, terms[asked], first[asked], after[asked], window)
+            senses[asked] = label(
+                tokens, self.classifiers, terms[asked], first[asked], after[asked], window, least_lead
+            )
         return senses
 
 

@@ -16,13 +16,22 @@ from kanrengo.engine.kernels import Ints, Longs
 from kanrengo.engine.text.lexicon import Matches
 from kanrengo.engine.text.tokens import Tokens, tokenize
 from kanrengo.loaders.build.classifiers import load_labeller
-from kanrengo.loaders.build.compounds import NO_INNER_NOUNS, InnerNouns, inner_nouns, is_bound, is_splinter
+from kanrengo.loaders.build.compounds import (
+    NO_INNER_NOUNS,
+    Flags,
+    InnerNouns,
+    inner_nouns,
+    is_bound,
+    is_splinter,
+)
 from kanrengo.loaders.build.reading import LONGEST_SENTENCE, load_tokens
 from kanrengo.loaders.build.recipe import Recipe
 from kanrengo.loaders.build.vocabulary import Vocabulary, load_vocabulary
 from kanrengo.loaders.build.work import Folder, Note, numbers
 
 Matrix = Any  # a scipy.sparse.csr_array
+
+SURE_LEAD = 0.6  # of a margin; a closer call would teach a rare sense the words of the common one
 
 
 @dataclass(frozen=True)
@@ -34,18 +43,23 @@ class Counting:
     classifiers: Folder
     ignored: tuple[int, ...]
     bounds: tuple[int, ...]  # the rows at which the counts are cut into parts
+    learns: bool
 
     @property
     def vocabulary(self) -> Vocabulary:
         return load_vocabulary(self.words)
 
+    @property
+    def counts_inner_nouns(self) -> bool:
+        return self.recipe.inner_nouns or self.learns
+
     def inner_nouns(self, tokens: Tokens, matches: Matches) -> InnerNouns:
         inner = inner_nouns(tokens, self.vocabulary, matches)
-        return inner.without(is_splinter(tokens, inner.token)) if self.recipe.inner_nouns else inner
+        return inner.without(is_splinter(tokens, inner.token)) if self.counts_inner_nouns else inner
 
     def senses(self, tokens: Tokens, terms: Ints, first: Ints, after: Ints) -> Ints:
         return load_labeller(self.classifiers).senses(
-            tokens, terms, first, after, self.recipe.settings.svm_window
+            tokens, terms, first, after, self.recipe.settings.svm_window, SURE_LEAD * self.learns
         )
 
     def matrices(self, lines: int, line: Ints, terms: Ints, senses: Ints) -> tuple[Matrix, Matrix]:
@@ -58,6 +72,31 @@ class Counting:
         return _tally(line, terms, lines, self.vocabulary.terms), _tally(
             line[known], rows, lines, self.bounds[-1]
         )
+
+
+class Uses(NamedTuple):
+    """Of terms."""
+
+    term: Ints
+    sense: Ints  # or -1
+    first: Ints  # token
+    after: Ints
+    is_inner: Flags  # inside a longer term
+
+    def only(self, chosen: npt.NDArray[Any]) -> "Uses":
+        return Uses(*(column[chosen] for column in self))
+
+    def followed_by(self, others: "Uses") -> "Uses":
+        return Uses._make(map(np.append, self, others))
+
+    def in_order(self) -> "Uses":
+        return self.only(np.argsort(self.first, kind="stable"))
+
+
+class Found(NamedTuple):
+    uses: Uses
+    inner: InnerNouns
+    unseen: Ints  # the sentences of held-out examples
 
 
 class _Lines(NamedTuple):
@@ -74,7 +113,7 @@ def count_text(folder: Folder, counting: Counting, pieces: Sequence[tuple[int, F
     lines = [_lines(counting, *piece) for piece in pieces]
     terms, rows, documents, sentences, inner = zip(*lines, strict=True)
     by_term, by_row = _once(sparse.vstack(terms)), _once(sparse.vstack(rows))
-    _save_frequencies(folder, by_term, by_row)
+    save_frequencies(folder, by_term, by_row)
     if counting.recipe.max_repeats:
         pairs = _capped_pairs(by_row, by_term, np.concatenate(documents), counting.recipe.max_repeats)
     else:
@@ -85,40 +124,59 @@ def count_text(folder: Folder, counting: Counting, pieces: Sequence[tuple[int, F
     return {"sentences": sum(sentences)}
 
 
-def _lines(counting: Counting, number: int, piece: Folder) -> _Lines:
-    tokens = load_tokens(piece, counting.recipe.lang)
+def uses_in_text(counting: Counting, number: int, tokens: Tokens) -> Found:
+    """`number` is that of the piece."""
     matches = counting.vocabulary.find(tokens)
-    inner = counting.inner_nouns(tokens, matches) if counting.recipe.inner_nouns else NO_INNER_NOUNS
+    inner = counting.inner_nouns(tokens, matches) if counting.counts_inner_nouns else NO_INNER_NOUNS
     if counting.recipe.base:
         inner = inner.without(is_bound(inner, matches))
-    terms, first, after = _mentions(matches, inner)
     examples = counting.words.table("examples", number)
-    linked, linked_terms = numbers(examples, "first"), numbers(examples, "term")
+    term, sense, first, after = (numbers(examples, name).astype(np.int32) for name in Uses._fields[:4])
+    linked = Uses(term, sense, first, after, np.zeros(len(examples), bool))
     # An example counts for its own sense, also where it lies inside a longer term.
-    unlabelled = ~np.isin(_paired(first, terms), _paired(linked, linked_terms))
-    terms, first, after = terms[unlabelled], first[unlabelled], after[unlabelled]
-    senses = np.append(counting.senses(tokens, terms, first, after), numbers(examples, "sense"))
-    terms, first = np.append(terms, linked_terms), np.append(first, linked)
-
-    sentences = len(tokens.sentence_begin)
-    sentence_of = np.repeat(np.arange(sentences, dtype=np.int32), np.diff(tokens.sentence_tokens))
-    unseen = np.unique(sentence_of[linked[numbers(examples, "held")]])
-    order = np.argsort(first, kind="stable")
-    order = order[~np.isin(sentence_of[first[order]], unseen)]
-    sentence = sentence_of[first[order]]
-    line, overflows = _stretches(sentence)
-    document = tokens.text_sentences.searchsorted(sentence[np.diff(line, prepend=-1) > 0], side="right")
-    by_term, by_row = counting.matrices(len(document), line, terms[order], senses[order])
-    return _Lines(by_term, by_row, document + (number << 32), sentences - len(unseen) + overflows, inner)
+    uses = _uses(matches, inner)
+    uses = uses.only(~np.isin(_paired(uses.first, uses.term), _paired(linked.first, linked.term)))
+    uses = _labelled(counting, tokens, uses).followed_by(linked).in_order()
+    unseen = np.unique(sentences_of(tokens, linked.first[numbers(examples, "held")]))
+    return Found(uses.only(~np.isin(sentences_of(tokens, uses.first), unseen)), inner, unseen)
 
 
-def _mentions(matches: Matches, inner: InnerNouns) -> tuple[Ints, Ints, Ints]:
-    """Terms, with their first tokens and the ones after."""
-    return (
-        np.append(matches.name, inner.term),
-        np.append(matches.first, inner.token),
-        np.append(matches.after, inner.token + 1),
-    )
+def uses_in_definitions(counting: Counting, table: pa.Table) -> tuple[Tokens, Uses]:
+    """Without those of each definition's own headword."""
+    tokens = tokenize(table["definition"].to_pylist(), counting.recipe.lang)
+    matches = counting.vocabulary.find(tokens)
+    uses = _uses(matches, counting.inner_nouns(tokens, matches))
+    uses = uses.only(uses.term != numbers(table, "term")[texts_of(tokens, uses.first)])
+    return tokens, _labelled(counting, tokens, uses)
+
+
+def sentences_of(tokens: Tokens, places: Ints) -> Ints:
+    return (tokens.sentence_tokens.searchsorted(places, side="right") - 1).astype(np.int32)
+
+
+def texts_of(tokens: Tokens, places: Ints) -> Ints:
+    text_tokens = tokens.sentence_tokens[tokens.text_sentences]
+    return (text_tokens.searchsorted(places, side="right") - 1).astype(np.int32)
+
+
+def _lines(counting: Counting, number: int, piece: Folder) -> _Lines:
+    tokens = load_tokens(piece, counting.recipe.lang)
+    uses, inner, unseen = uses_in_text(counting, number, tokens)
+    line, overflows = _stretches(sentences_of(tokens, uses.first))
+    document = texts_of(tokens, uses.first[np.diff(line, prepend=-1) > 0]).astype(np.int64)
+    by_term, by_row = counting.matrices(len(document), line, uses.term, uses.sense)
+    sentences = len(tokens.sentence_begin) - len(unseen) + overflows
+    return _Lines(by_term, by_row, document + (number << 32), sentences, inner)
+
+
+def _uses(matches: Matches, inner: InnerNouns) -> Uses:
+    term = np.append(matches.name, inner.term)
+    first, after = np.append(matches.first, inner.token), np.append(matches.after, inner.token + 1)
+    return Uses(term, np.full_like(term, -1), first, after, np.arange(len(term)) >= len(matches.name))
+
+
+def _labelled(counting: Counting, tokens: Tokens, uses: Uses) -> Uses:
+    return uses._replace(sense=counting.senses(tokens, uses.term, uses.first, uses.after))
 
 
 def _nested(of_pieces: Sequence[InnerNouns], vocabulary: Vocabulary) -> Matrix:
@@ -154,15 +212,9 @@ def _stretches(sentence: Ints) -> tuple[Ints, int]:
 def count_definitions(folder: Folder, counting: Counting, number: int) -> Note:
     """A definition pairs its headword with each of its words, in both directions, and adds no other pair."""
     table = counting.words.table(f"definitions-{number}")
-    tokens = tokenize(table["definition"].to_pylist(), counting.recipe.lang)
-    matches = counting.vocabulary.find(tokens)
-    terms, first, after = _mentions(matches, counting.inner_nouns(tokens, matches))
-    text_tokens = tokens.sentence_tokens[tokens.text_sentences]
-    line = (text_tokens.searchsorted(first, side="right") - 1).astype(np.int32)
+    tokens, uses = uses_in_definitions(counting, table)
     head, lines = numbers(table, "term"), len(table)
-    other = terms != head[line]
-    senses = counting.senses(tokens, terms[other], first[other], after[other])
-    word_terms, word_rows = counting.matrices(lines, line[other], terms[other], senses)
+    word_terms, word_rows = counting.matrices(lines, texts_of(tokens, uses.first), uses.term, uses.sense)
     head_terms, head_rows = counting.matrices(
         lines, np.arange(lines, dtype=np.int32), head, numbers(table, "sense")
     )
@@ -170,7 +222,7 @@ def count_definitions(folder: Folder, counting: Counting, number: int) -> Note:
     defining = head_rows.T.tocsr() @ word_terms
     save_rows(folder, "defining", defining, counting.bounds)
     save_rows(folder, "pairs", defining + word_rows.T.tocsr() @ head_terms, counting.bounds)
-    _save_frequencies(folder, _once(word_terms + head_terms), _once(word_rows + head_rows))
+    save_frequencies(folder, word_terms + head_terms, word_rows + head_rows)
     return {"sentences": lines}
 
 
@@ -183,7 +235,8 @@ def _once(matrix: Matrix) -> Matrix:
     return matrix
 
 
-def _save_frequencies(folder: Folder, by_term: Matrix, by_row: Matrix) -> None:
+def save_frequencies(folder: Folder, by_term: Matrix, by_row: Matrix) -> None:
+    """How many lines hold each term and each row."""
     counts = {"terms": by_term, "rows": by_row}
     folder.save_arrays(
         "frequencies",

@@ -1,6 +1,7 @@
 """Which spellings are one term, and the nouns of a text that may become terms."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,7 +10,8 @@ import pyarrow as pa
 
 from kanrengo.engine.kernels import Ints
 from kanrengo.engine.text.characters import text_of
-from kanrengo.engine.text.kinds import JOINER, LAST_NOUN, MODIFIER, PROPER
+from kanrengo.engine.text.kinds import JOINER, LAST_NOUN, MODIFIER, PROPER, VERB
+from kanrengo.engine.text.mecab import base_form
 from kanrengo.engine.text.normalize import normalized
 from kanrengo.engine.text.phrases import noun_phrases
 from kanrengo.engine.text.tokens import Tokens
@@ -18,6 +20,7 @@ LONGEST_ACRONYM = 6
 LONGEST_NOUN = 50  # characters
 LONGEST_COMPOUND = 6  # tokens
 FIRST_KANJI = 0x3400
+_OWNED = re.compile("(?<=[ぁ-ん])[ァ-ヶ].*|(?<![ぁ-ん])の.*")
 
 CANDIDATES = pa.schema(
     [
@@ -25,10 +28,13 @@ CANDIDATES = pa.schema(
         ("name", pa.string()),
         ("compound", pa.bool_()),
         ("adjective", pa.string()),  # that an English compound begins with
+        ("owner", pa.string()),  # the first word of a Japanese name that no noun phrase is
         ("common", pa.string()),  # the key that a capitalised English plural has in lower case
         ("uses", pa.int64()),
     ]
 )
+
+_base_form = functools.lru_cache(1 << 16)(base_form)
 
 
 def normal_forms(names: Sequence[str]) -> list[str]:
@@ -86,6 +92,7 @@ def candidates(tokens: Tokens, lang: str) -> pa.Table:
     single = np.flatnonzero(tokens.kind <= LAST_NOUN).astype(np.int32)
     nouns = counted(single, single + 1)
     first, after = noun_phrases(tokens)
+    titles = counted(*_possible_titles(tokens, first, after)) + counted(*_after_verbs(tokens, first, after))
     fitting = (after - first > 1) & (after - first <= LONGEST_COMPOUND)
     first, after = first[fitting], after[fitting]
     described = tokens.english & (tokens.kind[first] == MODIFIER) & (tokens.kind[first + 1] != JOINER)
@@ -93,16 +100,45 @@ def candidates(tokens: Tokens, lang: str) -> pa.Table:
     first = first + described  # `large steel plate` is also a use of `steel plate`
     compounds = counted(first[after - first > 1], after[after - first > 1])
 
-    forms = [*nouns, *compounds, *with_adjective]
+    forms = [*nouns, *compounds, *titles, *with_adjective]
     columns = [
         keys_of(forms, lang),
         list(map(_english_name, forms)) if tokens.english else forms,
         np.arange(len(forms)) >= len(nouns),
-        [None] * (len(nouns) + len(compounds)) + [form.split()[0].lower() for form in with_adjective],
+        [None] * (len(forms) - len(with_adjective)) + [form.split()[0].lower() for form in with_adjective],
+        [_OWNED.sub("", form) if form in titles else None for form in forms],
         _common_keys(forms) if tokens.english else [None] * len(forms),
-        [*nouns.values(), *compounds.values(), *with_adjective.values()],
+        [*nouns.values(), *compounds.values(), *titles.values(), *with_adjective.values()],
     ]
     return pa.table(columns, schema=CANDIDATES)
+
+
+def _possible_titles(tokens: Tokens, first: Ints, after: Ints) -> tuple[Ints, Ints]:
+    """Two noun phrases joined by の, where the first is a run of kanji that MeCab does not know: 鬼滅の刃."""
+    size, begin, end = after - first, tokens.begin[first], tokens.end[after - 1]
+    is_unknown = (size > 1) & (end - begin == size) & (tokens.chars[begin] >= FIRST_KANJI)
+    joined = (is_unknown & (tokens.chars[end] == ord("の")))[:-1] & (begin[1:] == end[:-1] + 1)
+    return first[:-1][joined], after[1:][joined]
+
+
+def _after_verbs(tokens: Tokens, first: Ints, after: Ints) -> tuple[Ints, Ints]:
+    """What MeCab takes for a verb in hiragana, with a noun in katakana: ゆるキャラ."""
+    verb, letter = first - 1, tokens.chars[tokens.begin[first]]
+    is_kana = (tokens.chars[tokens.begin[verb]] <= ord("ん")) & (letter >= ord("ァ")) & (letter <= ord("ヶ"))
+    joined = is_kana & (tokens.kind[verb] == VERB) & (tokens.end[verb] == tokens.begin[first]) & (verb >= 0)
+    joined &= tokens.end[verb] - tokens.begin[verb] > 1
+    return verb[joined], after[joined]
+
+
+def predicates(tokens: Tokens) -> pa.Table:
+    """Every verb and adjective, with how often it occurs. Japanese ones are in their dictionary form."""
+    found = np.flatnonzero((tokens.kind == VERB) | (tokens.english & (tokens.kind == MODIFIER)))
+    uses = Counter[str]()
+    for form, count in Counter(slices(text_of(tokens.chars), tokens.begin[found], tokens.end[found])).items():
+        name = form.lower() if tokens.english else _base_form(form)
+        if name and name.isalpha() and 1 < len(name) <= LONGEST_NOUN:
+            uses[name] += count
+    return pa.table({"name": pa.array(uses, pa.string()), "uses": pa.array(uses.values(), pa.int64())})
 
 
 def _english_name(form: str) -> str:

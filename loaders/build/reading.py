@@ -8,7 +8,8 @@ import pyarrow as pa
 from kanrengo.engine.kernels import expect
 from kanrengo.engine.text.kinds import LAST_NOUN
 from kanrengo.engine.text.tokens import Tokens, tokenize
-from kanrengo.loaders.build.names import candidates, keys_of, normal_forms, plain_text, slices
+from kanrengo.loaders.build.addresses import without_addresses
+from kanrengo.loaders.build.names import candidates, keys_of, normal_forms, plain_text, predicates, slices
 from kanrengo.loaders.build.sources import Record, page_records
 from kanrengo.loaders.build.work import Folder, Note
 from kanrengo.loaders.wikipedia.model import Piece
@@ -24,10 +25,11 @@ _RISING = ("start", "stop", "begin", "end", "sentence_begin", "sentence_end", "s
 def read_piece(folder: Folder, piece: Piece | list[Record], lang: str, keep_texts: bool) -> Note:
     records = list(page_records(piece)) if isinstance(piece, Piece) else piece
     written = [record for record in records if record.text]
-    tokens = tokenize([record.text for record in written], lang)
-    glosses = tokenize(_glosses(records), lang)
+    tokens = tokenize([without_addresses(record.text) for record in written], lang)
+    glosses = tokenize(list(map(without_addresses, _glosses(records))), lang)
     folder.save_table("entries", entries(records, lang))
     folder.save_table("candidates", pa.concat_tables([candidates(tokens, lang), candidates(glosses, lang)]))
+    folder.save_table("predicates", predicates(tokens))
     folder.save_table("links", _links(written, tokens, lang))
     _save_tokens(folder, tokens)
     if keep_texts:

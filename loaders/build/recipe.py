@@ -6,12 +6,14 @@ from typing import Literal
 
 from kanrengo.engine.settings import Settings
 
-Kind = Literal["definitions", "examples", "dictionary", "wikipedia", "articles", "text"]
+Kind = Literal["definitions", "examples", "dictionary", "wikipedia", "articles", "text", "vectors"]
+METHODS = ("default", "paper")
 
 PAPER_SENTENCES = 420_000_000
 PAPER_SVM_EXAMPLES = 60
 PAPER_SVM_OCCURRENCES = 10_000
 SMALL_CORPUS = 2_000_000  # sentences; below it every word with examples of two senses gets a classifier
+FEWEST_TO_LEARN = 1_000  # sentences; from fewer, a regression learns less than counting does
 UNIT = 10_000  # of a weight. Weighted counts are whole numbers, so no sum depends on its order.
 
 
@@ -42,6 +44,7 @@ class Thresholds:
 class Recipe:
     lang: str
     sources: tuple[Source, ...]
+    method: str = "default"
     settings: Settings = field(default_factory=Settings)
     base: str | None = None
     holdout: float = 0.0
@@ -54,6 +57,13 @@ class Recipe:
     columns: tuple[str, ...] = ()
     id_column: str | None = None
     encoding: str | None = None
+
+    @property
+    def vectors(self) -> list[str]:
+        return [path for source in self.sources if source.kind == "vectors" for path in source.paths]
+
+    def learns(self, sentences: int) -> bool:
+        return self.method == "default" and sentences >= FEWEST_TO_LEARN
 
     def thresholds(self, sentences: int) -> Thresholds:
         """Those that were chosen, and the others scaled to a corpus of this size."""

@@ -1,4 +1,4 @@
-"""The fifth stage: add up the counts of a range of terms, and keep the best by CoScore (section 3.2)."""
+"""The fifth stage: each term's related words, by CoScore (section 3.2) or as learnt, for a range of terms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,10 +11,21 @@ from scipy import sparse
 
 from kanrengo.engine.kernels import Floats, Ints, Longs, expect, kernel
 from kanrengo.engine.settings import Settings
+from kanrengo.engine.vectors import Vectors, as_levels
 from kanrengo.loaders.build.counting import Counting, Matrix, load_rows
+from kanrengo.loaders.build.pretrained import neighbours
+from kanrengo.loaders.build.recipe import UNIT
 from kanrengo.loaders.build.work import Folder, Note
 
 DECIMALS = 8
+# From a coefficient to a weight. Chosen by finding hidden words in genres that the build had not seen.
+RARER_TARGET = 0.2  # the power of its rarity by which a target gains
+ALONE, ALONE_OF_SENSES = 0.1, 0.5  # a short text lacks the words that the regression credits instead
+SCALE, POWER = 1.6, 0.7
+FAINTEST_WEIGHT = 0.055
+NEIGHBOUR_WEIGHT = 0.35  # of the nearest vector, for a word that the text says nothing about
+BORROWING_USES = 3  # a rarer word's vector would not be worth its room
+LEARNT_DECIMALS = 2
 
 
 @dataclass(frozen=True)
@@ -24,39 +35,105 @@ class Relating:
     counting: Counting
     totals: Folder
     sentences: float  # N, in the units of the frequencies
-    pairs: tuple[tuple[Folder, int], ...]  # each with its weight
-    defining: tuple[tuple[Folder, int], ...]
-    nested: tuple[tuple[Folder, int], ...]  # compounds and their own nouns, which are no pair
-    inherited: tuple[tuple[Folder, int], ...]
     most_pairs: int
+    pairs: tuple[tuple[Folder, int], ...] = ()  # each with its weight
+    defining: tuple[tuple[Folder, int], ...] = ()
+    nested: tuple[tuple[Folder, int], ...] = ()  # compounds and their own nouns, which are no pair
+    learnt: tuple[tuple[Folder, int], ...] = ()  # in place of the three above
+    alone: tuple[tuple[Folder, int], ...] = ()  # what a row would predict by itself
+    inherited: tuple[tuple[Folder, int], ...] = ()
 
 
 def relate(folder: Folder, relating: Relating, part: int) -> Note:
-    counting, totals = relating.counting, relating.totals.arrays("frequencies")
+    counting, traits = relating.counting, relating.totals.arrays("traits")
     low, high = counting.bounds[part : part + 2]
     term_rows, settings = counting.vocabulary.term_rows, counting.recipe.settings
-    owner = counting.vocabulary.row_terms[low:high]
+    owner, vectors = counting.vocabulary.row_terms[low:high], vectors_in(traits)
 
+    weights = _learnt(relating, part) if counting.learns else _counted(relating, part)
+    is_term = np.arange(low, high) == term_rows[owner]
+    is_used = relating.totals.arrays("frequencies")["terms"][owner] >= BORROWING_USES * UNIT
+    borrowing = np.flatnonzero(is_term & is_used & ~vectors[owner].any(axis=1))
+    vectors[owner[borrowing]] = _mean_vectors(weights[borrowing], vectors)
+    folder.save_arrays("vectors", {"terms": owner[borrowing], "vectors": vectors[owner[borrowing]].ravel()})
+    if counting.recipe.vectors:
+        need = traits["thinness"][owner] * is_term * vectors[owner].any(axis=1)
+        weights = _with_neighbours(weights, neighbours(vectors, owner, need, traits["worth"]), settings)
+    if counting.learns:
+        weights.data = settings.best_weight * np.tanh(weights.data / max(settings.best_weight, 1e-9))
+        weights.data[weights.data < FAINTEST_WEIGHT * settings.best_weight] = 0
+        weights = _best(weights, settings.related_words)
+    if relating.inherited:
+        base = _sum(relating, relating.inherited, "edges", part)
+        weights = _mixed(
+            weights, base, relating.totals.arrays("frequencies")["new share"][low:high], settings
+        )
+
+    edges = weights.tocoo()
+    term, row = owner[edges.row], edges.row + low
+    weight = edges.data.round(LEARNT_DECIMALS if counting.learns else DECIMALS).clip(max=1)
+    of_sense = row > term_rows[term]
+    folder.save_table("senses", _edges((row - term - 1)[of_sense], edges.col[of_sense], weight[of_sense]))
+    if not np.isnan(traits["topical"]).all():  # a rare sense should not lead its term's related words
+        weight[of_sense] = (weight[of_sense] * traits["likelihood"][(row - term - 1)[of_sense]]).round(
+            LEARNT_DECIMALS
+        )
+    folder.save_table("terms", _edges(term, edges.col, weight))
+    return {}
+
+
+def vectors_in(traits: dict[str, Any]) -> Vectors:
+    vectors: Vectors = traits["vectors"].reshape(
+        len(traits["topical"]), len(traits["vectors"]) // len(traits["topical"])
+    )
+    return vectors
+
+
+def _counted(relating: Relating, part: int) -> Matrix:
+    counting, totals = relating.counting, relating.totals.arrays("frequencies")
+    low, high = counting.bounds[part : part + 2]
     pairs = _sum(relating, relating.pairs, "pairs", part)
     if relating.nested:
         pairs -= pairs.multiply(_sum(relating, relating.nested, "nested", part).astype(bool))
     expect(pairs.nnz // 10)
     starts, terms = pairs.indptr.astype(np.int64), pairs.indices.astype(np.int32, copy=False)
+    owner = counting.vocabulary.row_terms[low:high]
     _co_scores(
         starts, terms, pairs.data, owner, totals["rows"][low:high], totals["terms"], relating.sentences
     )
     pairs.eliminate_zeros()
-    weights = _related_words(pairs, _sum(relating, relating.defining, "defining", part), settings)
-    if relating.inherited:
-        base = _sum(relating, relating.inherited, "edges", part)
-        weights = _mixed(weights, base, totals["new share"][low:high], settings)
+    return _related_words(
+        pairs, _sum(relating, relating.defining, "defining", part), counting.recipe.settings
+    )
 
-    edges = weights.tocoo()
-    term, row, weight = owner[edges.row], edges.row + low, edges.data.round(DECIMALS)
-    of_sense = row > term_rows[term]
-    folder.save_table("senses", _edges((row - term - 1)[of_sense], edges.col[of_sense], weight[of_sense]))
-    folder.save_table("terms", _edges(term, edges.col, weight))
-    return {}
+
+def _learnt(relating: Relating, part: int) -> Matrix:
+    """A coefficient is the chance that a word adds to its target, which means more for a rare target."""
+    frequency = relating.totals.arrays("frequencies")["terms"].clip(min=1)
+    rarity = np.average(np.log(frequency), weights=frequency) - np.log(frequency)
+    gain = np.exp(RARER_TARGET * rarity)
+    low, high = relating.counting.bounds[part : part + 2]
+    is_sense = ~np.isin(np.arange(low, high), relating.counting.vocabulary.term_rows)
+    alone = sparse.diags_array(np.where(is_sense, ALONE_OF_SENSES, ALONE)) @ _sum(
+        relating, relating.alone, "alone", part
+    )
+    weights = _sum(relating, relating.learnt, "edges", part) + alone
+    expect(weights.nnz // 10)
+    weights.data = SCALE * (weights.data * gain[weights.indices]) ** POWER
+    return weights
+
+
+def _with_neighbours(weights: Matrix, nearest: Matrix, settings: Settings) -> Matrix:
+    lengths = np.maximum(np.diff(weights.indptr), settings.related_words)
+    return _best(weights + NEIGHBOUR_WEIGHT * nearest, lengths)
+
+
+def _mean_vectors(weights: Matrix, vectors: Vectors) -> Vectors:
+    """A term without a vector of its own takes the mean of its related words'."""
+    weights = weights.sorted_indices()
+    used, column = np.unique(weights.indices, return_inverse=True)
+    compact = sparse.csr_array((weights.data**2, column, weights.indptr), (weights.shape[0], len(used)))
+    return as_levels(compact @ vectors[used].astype(float))
 
 
 def _sum(relating: Relating, folders: Sequence[tuple[Folder, int]], name: str, part: int) -> Matrix:

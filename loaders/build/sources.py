@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 import fsspec
 
 from kanrengo.errors import InputError
+from kanrengo.loaders.build.addresses import has_private_address
+from kanrengo.loaders.build.pretrained import nouns_of
 from kanrengo.loaders.build.recipe import Recipe, Source
 from kanrengo.loaders.build.texts import PARAGRAPH_END, read_texts
 from kanrengo.loaders.dictionaries.reading import read_dictionary
@@ -23,7 +25,7 @@ EXPANSION = 4  # of a compressed file, to estimate the time left
 
 
 Role = Literal[
-    "text", "article", "list", "redirect", "listed", "headword", "defined", "alias", "example",
+    "text", "article", "list", "redirect", "listed", "headword", "defined", "alias", "spelling", "example",
     "base", "base alias", "base sense",
 ]  # fmt: skip
 
@@ -101,9 +103,13 @@ def _records(source: Source, recipe: Recipe) -> Iterator[Record]:
     elif source.kind == "dictionary":
         for path in source.paths:
             for entry in read_dictionary(path, recipe.lang):
-                role: Role = "alias" if entry.alias_of else "headword"
-                target = entry.alias_of or entry.sense or ""
+                role: Role = "alias" if entry.alias_of else "spelling" if entry.spelling_of else "headword"
+                target = entry.alias_of or entry.spelling_of or entry.sense or ""
                 yield Record(role, entry.term, target, entry.definition, origin=entry.source)
+    elif source.kind == "vectors":
+        yield from (
+            Record("headword", noun, origin="vectors") for noun in nouns_of(source.paths, recipe.lang)
+        )
     else:
         record_of, required, optional = _TABLES[source.kind]
         for file in files.list_files(source.paths):
@@ -114,7 +120,8 @@ def _article(row: Row) -> Record:
     text = row.text("text")
     lead = PARAGRAPH_END.split(text.lstrip()[:LONGEST_LEAD], maxsplit=1)[0]
     title = row.text("title").strip()
-    return Record("article", title, "", lead, text) if title else Record("text", text=text)
+    is_name = title and not has_private_address(title)
+    return Record("article", title, "", lead, text) if is_name else Record("text", text=text)
 
 
 def _definition(row: Row) -> Record:

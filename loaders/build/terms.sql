@@ -3,29 +3,46 @@
 CREATE TABLE adjectives AS
 SELECT adjective, sum(uses) AS uses FROM candidates WHERE adjective IS NOT NULL GROUP BY adjective;
 
+CREATE TABLE owners AS SELECT owner, sum(uses) AS uses FROM candidates WHERE owner IS NOT NULL GROUP BY owner;
+
 -- Most runs of nouns are rare. They go first, by sums alone, which DuckDB can spill.
 CREATE TABLE common_enough AS
 WITH totals AS (
     SELECT key, sum(uses) AS uses, sum(weighted) AS weighted,
-           if(bool_and(compound), getvariable('min_compound'), getvariable('min_noun')) AS needed
+           -- A name after a verb has a further test to pass, so fewer uses will do.
+           if(regexp_matches(min(owner), '^[ぁ-ん]'), greatest(2, getvariable('min_compound') // 3),
+              if(bool_and(compound), getvariable('min_compound'), getvariable('min_noun'))) AS needed
     FROM candidates GROUP BY key
 )
 SELECT key FROM totals WHERE needed = 1 OR uses >= 2 AND weighted >= needed * getvariable('mean_units');
 
 -- The usual spelling and the uses of all that may become a term.
 CREATE TABLE usual AS
-WITH spellings AS (
-    SELECT key, name, min(adjective) AS adjective, min(common) AS common, sum(uses)::BIGINT AS uses
+WITH spelt AS (
+    SELECT key, name, min(adjective) AS adjective, min(owner) AS owner, min(common) AS common, sum(uses)::BIGINT AS uses
     FROM candidates WHERE key IN (FROM common_enough UNION ALL SELECT key FROM entries) GROUP BY key, name
 )
-SELECT key, arg_max(name, (uses, name)) AS name, min(adjective) AS adjective, min(common) AS common,
-       sum(uses)::BIGINT AS uses
-FROM spellings GROUP BY key;
+SELECT key, arg_max(name, (uses, name)) AS name, min(adjective) AS adjective, min(owner) AS owner,
+       min(common) AS common, sum(uses)::BIGINT AS uses
+FROM spelt GROUP BY key;
 DROP TABLE candidates;
 
 -- `Schools` in a heading or a name is only `school`, unless it is about as frequent, as `Windows` is.
 DELETE FROM usual USING usual AS plain
 WHERE usual.common = plain.key AND usual.key <> plain.key AND plain.uses > getvariable('rarer') * usual.uses;
+
+-- A name across の or after a verb is a term only if its first word seldom stands otherwise.
+DELETE FROM usual WHERE owner IS NOT NULL AND key NOT IN (
+    WITH first_words AS (
+        SELECT name AS owner, max(uses) AS uses
+        FROM (SELECT key AS name, uses FROM usual UNION ALL SELECT name, sum(uses) FROM predicates GROUP BY name
+              UNION ALL FROM owners)
+        GROUP BY name
+    )
+    SELECT key FROM usual JOIN first_words USING (owner)
+    WHERE getvariable('finds_titles') AND usual.uses >= getvariable('title_share') * first_words.uses
+    UNION ALL SELECT key FROM entries
+);
 
 -- An adjective makes a term only with a noun that takes a good share of its uses: `solid electrolyte`.
 CREATE TABLE frequent AS
@@ -55,7 +72,7 @@ FROM links LEFT JOIN redirects ON NOT given AND redirects.title = links.target;
 
 -- The names that sources give, the most trusted first.
 CREATE TABLE named AS
-SELECT key, name, origin, place, if(role = 'defined', 1, if(origin = 'dictionary', 2, 3)) AS trust
+SELECT key, name, origin, place, if(role = 'defined', 1, if(origin = 'dictionary', 2, if(origin = 'vectors', 5, 3))) AS trust
 FROM entries WHERE role IN ('defined', 'headword', 'example', 'article', 'listed');
 
 CREATE TABLE pointers AS
@@ -107,9 +124,14 @@ INSERT INTO stated SELECT key, sense, '', NULL, NULL, 'main' FROM main_senses;
 CREATE TABLE ambiguous AS SELECT key FROM stated GROUP BY key HAVING count(DISTINCT sense) > 1;
 INSERT INTO named SELECT key, name, origin, place, 4 FROM pointers SEMI JOIN ambiguous USING (key);
 
+-- A word that only the vectors name yields to a dictionary's alias.
+DELETE FROM named WHERE origin = 'vectors' AND key IN (SELECT key FROM pointers);
+
 -- The base keeps its terms and aliases. A name is never an alias, and an alias has one target.
 CREATE TABLE base AS SELECT key, name, origin, role, target FROM entries WHERE role IN ('base', 'base alias');
 DELETE FROM base WHERE role = 'base alias' AND key IN (SELECT key FROM ambiguous);
+UPDATE base SET origin = 'text'
+WHERE origin = 'predicate' AND key IN (SELECT key FROM named UNION ALL SELECT key FROM frequent);
 
 CREATE TABLE new_aliases AS
 SELECT key, arg_min(name, place) AS name, min(origin) AS origin, min(target_key) AS target_key
@@ -130,9 +152,15 @@ WITH best AS (
     SELECT key, name, origin FROM added ANTI JOIN base USING (key) WHERE key <> ''
     UNION ALL
     SELECT key, name, origin FROM base WHERE role = 'base'
+), verbs AS (
+    -- Verbs and adjectives that no noun is spelt like.
+    SELECT name AS key, name, 'predicate' AS origin FROM predicates
+    WHERE name NOT IN (SELECT key FROM everything UNION ALL SELECT name FROM everything UNION ALL SELECT name FROM base
+                       UNION ALL SELECT name FROM new_aliases UNION ALL SELECT name FROM spellings)
+    GROUP BY name HAVING sum(uses) >= getvariable('min_predicate')
 )
 SELECT (row_number() OVER (ORDER BY name) - 1)::INTEGER AS term, name, min(key) AS key, min(origin) AS origin
-FROM everything GROUP BY name;
+FROM (FROM everything UNION ALL FROM verbs) GROUP BY name;
 
 CREATE TABLE aliases AS
 SELECT base.name, base.key, base.origin, term FROM base JOIN terms ON terms.name = base.target
@@ -147,3 +175,7 @@ SELECT coalesce(usual.name, new_aliases.name) AS spelling, new_aliases.key, orig
 FROM new_aliases JOIN term_of ON term_of.key = target_key LEFT JOIN usual ON usual.key = new_aliases.key
 WHERE spelling NOT IN (SELECT name FROM terms UNION ALL SELECT name FROM aliases)
 QUALIFY row_number() OVER (PARTITION BY spelling ORDER BY new_aliases.key) = 1;
+
+INSERT INTO aliases
+SELECT name, min(key), 'text', min(term) FROM spellings JOIN (FROM term_of UNION ALL SELECT key, term FROM aliases) USING (key)
+WHERE name NOT IN (SELECT name FROM terms UNION ALL SELECT name FROM aliases) GROUP BY name;

@@ -1,6 +1,7 @@
 """The second stage: settle the terms, aliases, senses and examples, in a DuckDB that spills to disk."""
 
 import functools
+import math
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,15 +16,20 @@ import pyarrow as pa
 from kanrengo import progress
 from kanrengo.engine.kernels import Ints
 from kanrengo.engine.text.lexicon import Lexicon, Matches, find_terms, lexicon_of
+from kanrengo.engine.text.predicates import Predicates, predicates_of
 from kanrengo.engine.text.tokens import Tokens
 from kanrengo.loaders.build.budget import Budget
 from kanrengo.loaders.build.reading import entries
 from kanrengo.loaders.build.recipe import Recipe
 from kanrengo.loaders.build.sources import Record
+from kanrengo.loaders.build.spellings import merge_spellings
 from kanrengo.loaders.build.work import Folder, Note, numbers
 from kanrengo.loaders.wikipedia.titles import resolve_redirects
 
 ADJECTIVE_SHARE = 0.1
+TITLE_SHARE = 0.3
+LEAST_PREDICATE = 5  # uses
+PREDICATE = "predicate"  # the origin that marks a verb or adjective
 RARER = 3  # times, than the common noun, makes a capitalised plural no term
 COMMON_VARIANT = 10  # uses
 ANCHOR_LINKS, ANCHOR_SHARE = 3, 0.05  # that a page needs of an anchor's links to be one of its senses
@@ -32,8 +38,9 @@ DEFINITIONS_A_PIECE = 20_000
 CANDIDATES_BEFORE_MERGING = 8_000_000
 
 _SAVED = {
-    "terms": """SELECT terms.name, origin, coalesce(uses, 0) AS uses
-        FROM terms LEFT JOIN usual USING (key) ORDER BY term""",
+    "terms": """WITH verbs AS (SELECT name, sum(uses)::BIGINT AS uses FROM predicates GROUP BY name)
+        SELECT terms.name, origin, coalesce(if(origin = 'predicate', verbs.uses, usual.uses), 0) AS uses
+        FROM terms LEFT JOIN usual USING (key) LEFT JOIN verbs ON verbs.name = terms.name ORDER BY term""",
     "aliases": "SELECT name, origin, term FROM aliases ORDER BY name",
     "senses": """WITH counted AS (SELECT sense, count(*) AS examples FROM examples WHERE NOT held GROUP BY 1)
         SELECT term, name, nullif(trim(gloss, ' ' || chr(10)), '') AS gloss, coalesce(examples, 0) AS examples
@@ -55,6 +62,7 @@ class Vocabulary:
     """Terms are numbered by name, and senses by term. Each term has a row of counts, and then its senses."""
 
     lexicon: Lexicon
+    predicates: Predicates
     term_of_name: Ints  # an alias stands for its target
     term_senses: Ints  # term t has the senses from [t] up to [t + 1]
 
@@ -82,7 +90,8 @@ class Vocabulary:
 
 @functools.lru_cache(maxsize=1)
 def load_vocabulary(folder: Folder) -> Vocabulary:
-    return Vocabulary(Lexicon(**folder.arrays("lexicon")), **folder.arrays("numbering"))
+    lexicon, predicates = Lexicon(**folder.arrays("lexicon")), Predicates(**folder.arrays("predicates"))
+    return Vocabulary(lexicon, predicates, **folder.arrays("numbering"))
 
 
 def settle(
@@ -100,6 +109,9 @@ def settle(
             _fill(db, pieces, inherited, recipe)
             with progress.task("Choosing terms and senses"):
                 _follow_redirects(db)
+                db.execute("CREATE TABLE spellings (name VARCHAR, key VARCHAR)")
+                if recipe.method == "default":
+                    merge_spellings(db, recipe.lang)
                 for name, value in _variables(pieces, recipe).items():
                     db.execute(f"SET VARIABLE {name} = ?", [value])
                 for script in ("terms.sql", "senses.sql"):
@@ -130,6 +142,7 @@ def _fill(
         for number, piece in enumerate(pieces):
             add_entries(piece.folder.table("entries"), piece.source, number)
             add("links", piece.folder.table("links"), f"*, {number} AS piece")
+            add("predicates", piece.folder.table("predicates"))
             nouns = piece.folder.table("candidates")
             add("candidates", nouns, f"*, uses * {recipe.sources[piece.source].units} AS weighted")
             waiting += len(nouns)
@@ -142,7 +155,7 @@ def _merge_candidates(db: duckdb.DuckDBPyConnection) -> int:
     """Every piece repeats the common nouns. Returns how many rows are left."""
     db.execute(
         """CREATE OR REPLACE TABLE candidates AS
-        SELECT key, name, compound, adjective, common,
+        SELECT key, name, compound, adjective, owner, common,
                sum(uses)::BIGINT AS uses, sum(weighted)::BIGINT AS weighted
         FROM candidates GROUP BY ALL"""
     )
@@ -175,6 +188,9 @@ def _variables(pieces: Sequence[ReadPiece], recipe: Recipe) -> dict[str, float]:
         "min_compound": thresholds.compound,
         "mean_units": weighted // max(sentences, 1),
         "adjective_share": ADJECTIVE_SHARE,
+        "finds_titles": recipe.method == "default",
+        "title_share": TITLE_SHARE,
+        "min_predicate": max(LEAST_PREDICATE, thresholds.compound) if recipe.learns(sentences) else math.inf,
         "rarer": RARER,
         "common_variant": COMMON_VARIANT,
         "find_senses": recipe.find_senses,
@@ -208,6 +224,9 @@ def _save_lexicon(folder: Folder, lang: str) -> None:
     names = terms["name"].to_pylist() + aliases["name"].to_pylist()
     # Where two names share a spelling, as `case` and `cas` share `cases`, the earlier wins.
     order = np.append(np.argsort(-numbers(terms, "uses"), kind="stable"), np.arange(len(terms), len(names)))
+    is_predicate = np.append(numbers(terms, "origin") == PREDICATE, np.zeros(len(aliases), bool))[order]
+    order, verbs = order[~is_predicate], order[is_predicate].tolist()
+    folder.save_arrays("predicates", predicates_of([names[at] for at in verbs], verbs, lang)._asdict())
     folder.save_arrays("lexicon", lexicon_of([names[at] for at in order.tolist()], lang)._asdict())
     numbering = {
         "term_of_name": np.append(np.arange(len(terms)), numbers(aliases, "term"))[order],

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +44,11 @@ class Folder:
         with self._writing(f"{name}.json") as file:
             file.write(orjson.dumps(note))
         return note
+
+    def once(self, work: Callable[[], Note]) -> Note:
+        """The note of some work that fills this folder. It is skipped if an earlier run finished it."""
+        note = self.note("done")
+        return self.save_note("done", work()) if note is None else note
 
     def table(self, name: object, part: int | None = None) -> pa.Table:
         """The whole table, or one of the parts that it was saved in."""

@@ -21,13 +21,17 @@ from kanrengo.cypher.schema.knowledge import (
     sense_key,
     term_key,
 )
+from kanrengo.engine.kernels import Floats
+from kanrengo.engine.vectors import as_letters
 from kanrengo.loaders.build.base import Placed
 from kanrengo.loaders.build.recipe import UNIT, Recipe
-from kanrengo.loaders.build.relating import DECIMALS, Relating
+from kanrengo.loaders.build.relating import DECIMALS, LEARNT_DECIMALS, Relating, vectors_in
+from kanrengo.loaders.build.vocabulary import PREDICATE
 from kanrengo.loaders.build.work import Folder
 from kanrengo.loaders.packs.writer import PackWriter
 
 TOKENIZERS = {"ja": "MeCab with IPADIC", "en": "kanrengo's English tagger"}
+_SOURCES = {PREDICATE: "text", "vectors": "dictionary"}
 
 
 def write_pack(out: str, relating: Relating, placed: Placed, parts: Sequence[Folder]) -> int:
@@ -36,12 +40,14 @@ def write_pack(out: str, relating: Relating, placed: Placed, parts: Sequence[Fol
     terms, aliases, senses = (counting.words.table(name) for name in ("terms", "aliases", "senses"))
     with PackWriter(out) as pack, progress.task("Writing the pack", len(parts)) as advance:
         pack.about.update(_about(counting.recipe, relating.sentences / UNIT))
-        pack.add_nodes(TERM, _terms(terms, aliases, relating, placed))
+        pack.add_nodes(TERM, _terms(terms, aliases, relating, placed, parts))
         pack.add_nodes(
             SENSE, _senses(senses, terms, counting.classifiers.table("linears"), counting.recipe.lang)
         )
         has_sense = {"source": senses["term"], "target": np.arange(len(senses))}
-        pack.add_edges(HAS_SENSE, pa.table({**has_sense, "probability": placed.probabilities(senses)}))
+        pack.add_edges(
+            HAS_SENSE, pa.table({**has_sense, "probability": relating.totals.arrays("traits")["probability"]})
+        )
         pack.add_edges(
             ALIAS_OF, pa.table({"source": len(terms) + np.arange(len(aliases)), "target": aliases["term"]})
         )
@@ -60,7 +66,16 @@ def _about(recipe: Recipe, sentences: float) -> dict[str, Any]:
         for source in recipe.sources
         for path in source.paths
     ]
-    choices = ("holdout", "seed", "min_count", "min_compound", "find_senses", "inner_nouns", "max_repeats")
+    choices = (
+        "method",
+        "holdout",
+        "seed",
+        "min_count",
+        "min_compound",
+        "find_senses",
+        "inner_nouns",
+        "max_repeats",
+    )
     return {
         "kanrengo": __version__,
         "tokenizer": TOKENIZERS[recipe.lang],
@@ -71,13 +86,19 @@ def _about(recipe: Recipe, sentences: float) -> dict[str, Any]:
     }
 
 
-def _terms(terms: pa.Table, aliases: pa.Table, relating: Relating, placed: Placed) -> pa.Table:
+def _terms(
+    terms: pa.Table, aliases: pa.Table, relating: Relating, placed: Placed, parts: Sequence[Folder]
+) -> pa.Table:
     """Terms, then aliases. A term that no sentence holds is as rare as one seen once."""
     lang, frequency = relating.counting.recipe.lang, relating.totals.arrays("frequencies")["terms"]
     idf = np.log(np.maximum(relating.sentences / np.where(frequency > 0, frequency, UNIT), 1)).round(DECIMALS)
     both = pa.concat_tables([terms.select(["name", "origin"]), aliases.select(["name", "origin"])])
     place, nulls = np.arange(len(both)), pa.nulls(len(aliases), pa.float64())
     listed = [table["name"].filter(table["listed"]) for table in (placed.base.terms, placed.base.aliases)]
+    traits, origin = relating.totals.arrays("traits"), both["origin"].to_numpy()
+    vectors, of_aliases = vectors_in(traits), np.full(len(aliases), np.nan)
+    for borrowed in (part.arrays("vectors") for part in parts):
+        vectors[borrowed["terms"]] = borrowed["vectors"].reshape(len(borrowed["terms"]), vectors.shape[1])
     return table_of(
         TERM,
         key=pc.binary_join_element_wise(term_key(lang, ""), both["name"], ""),
@@ -85,10 +106,17 @@ def _terms(terms: pa.Table, aliases: pa.Table, relating: Relating, placed: Place
         lang=lang,
         idf=pa.chunked_array([pa.array(idf), nulls]),
         count=pa.chunked_array([pa.array((frequency / UNIT).round()), nulls]).cast(pa.int64()),
-        source=both["origin"],
+        source=pa.array([_SOURCES.get(own, own) for own in origin], pa.string()),
+        predicate=_or_null(origin == PREDICATE),
+        **{name: _figures(np.append(traits[name], of_aliases)) for name in ("topical", "breadth")},
+        vector=as_letters(vectors) + [None] * len(aliases),
         listed=_or_null(pc.or_(*(pc.is_in(both["name"], names) for names in listed))),
         ignored=_or_null(np.isin(place, relating.counting.ignored)),
     )
+
+
+def _figures(values: Floats) -> pa.Array:
+    return pa.array(values.round(LEARNT_DECIMALS), mask=np.isnan(values))
 
 
 def _or_null(flags: Any) -> pa.Array:

@@ -15,3 +15,5 @@ class Entry:
     """The sense that `definition` belongs to. A term with two or more of them is ambiguous."""
     alias_of: str | None = None
     """Set where `term` is only another way to write that term."""
+    spelling_of: str | None = None
+    """Likewise, but the two are equals: the one that the text prefers names the term."""

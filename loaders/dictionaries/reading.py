@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from kanrengo.errors import InputError
-from kanrengo.loaders.dictionaries import juman, wordnet
+from kanrengo.loaders.dictionaries import juman, synonyms, wordnet
 from kanrengo.loaders.dictionaries.entry import Entry
 from kanrengo.loaders.inputs import files
 from kanrengo.loaders.inputs.encodings import decode
@@ -17,7 +17,7 @@ _TAR_MAGIC, _TAR_MAGIC_OFFSET = b"ustar", 257
 
 
 def read_dictionary(path: files.Location, lang: str) -> Iterator[Entry]:
-    """The nouns of the JUMAN lexicon, Japanese WordNet or Princeton WordNet, told apart by their content."""
+    """The nouns of the JUMAN lexicon, either WordNet or Sudachi's synonyms, told apart by their content."""
     where = files.shown(path)
     found_lang, entries = _recognize(_texts(path), where)
     if found_lang != lang:
@@ -33,10 +33,12 @@ def _recognize(texts: dict[str, str], where: str) -> tuple[str, Iterator[Entry]]
         return "ja", juman.read_juman(lexicons)
     if tables := [text for text in texts.values() if wordnet.JAPANESE_ROW.search(text)]:
         return "ja", wordnet.read_japanese_wordnet("\n".join(tables))
+    if lists := [text for text in texts.values() if synonyms.ROW.search(text)]:
+        return "ja", synonyms.read_synonyms("\n".join(lists))
     raise InputError(
         f"{where} is no dictionary that kanrengo knows: the JUMAN lexicon (.dic files), Japanese WordNet "
-        f"(wn-data-jpn.tab), or WordNet (the folder that holds {_DATA} and {_INDEX}). "
-        "For a table of your own, use --definitions."
+        f"(wn-data-jpn.tab), Sudachi's synonyms.txt, or WordNet (the folder that holds {_DATA} and "
+        f"{_INDEX}). For a table of your own, use --definitions."
     )
 
 

@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 from kanrengo.cypher.schema.knowledge import term_key
 from kanrengo.cypher.store import Reader
 from kanrengo.engine.kernels import Ints, Longs
-from kanrengo.engine.knowledge import USUAL_TOP_IDF, Edges, Vocabulary, names_of
+from kanrengo.engine.knowledge import USUAL_TOP_IDF, Edges, Vocabulary, names_of, traits_of
 from kanrengo.engine.senses.classifier import classifiers_of
 from kanrengo.engine.senses.training import Linear
 from kanrengo.engine.text.lexicon import COUNTED, LISTED, WRITTEN, lexicon_of
+from kanrengo.engine.text.predicates import predicates_of
 from kanrengo.engine.topics.profiles import words_of_names
 from kanrengo.loaders.knowledge.edges import Piece, edges_of
 from kanrengo.loaders.knowledge.stored import Index, Terms
@@ -22,6 +23,7 @@ MAX_ALIAS_CHAIN = 32
 _TERM_COLUMNS = pa.schema(
     {"id": "int64", "key": "string", "name": "string", "idf": "double", "count": "int64", "source": "string"}
     | {"listed": "bool", "ignored": "bool", "alias_of": "int64"}
+    | {"predicate": "bool", "topical": "double", "breadth": "double", "vector": "string"}
 )
 
 
@@ -44,6 +46,8 @@ def fetch_terms(reader: Reader, lang: str) -> Terms:
     # Among names that are spelt alike, the user's come first, then terms, then the commoner.
     order = np.lexsort((-_column(table, "count", 0), ~is_term, ~listed))
     order = order[(meaning[order] >= 0) | ignored[main][order] | ignored[order]]
+    is_predicate = (_column(table, "predicate", False) & (trust == COUNTED))[order]
+    order, predicates = order[~is_predicate], order[is_predicate]
 
     terms = int(is_term.sum())
     senses = _senses(reader.rows("engine/senses", prefix=prefix), ids, np.where(is_term, meaning, -1))
@@ -61,6 +65,12 @@ def fetch_terms(reader: Reader, lang: str) -> Terms:
         *words_of_names(sense_names, lexicon, meaning[order], lang),
         np.array([sense["probability"] for sense in senses], float),
         classifiers_of(term_senses, [_linear(sense) for sense in senses]),
+        predicates_of([names[place] for place in predicates.tolist()], meaning[predicates].tolist(), lang),
+        traits_of(
+            _column(table, "topical", np.nan)[is_term],
+            _column(table, "breadth", np.nan)[is_term],
+            table["vector"].filter(is_term).to_pylist(),
+        ),
     )
     has_edges = np.flatnonzero((meaning >= 0) & np.isfinite(idf))
     node_ids = np.append(ids[has_edges], [sense["id"] for sense in senses]).astype(np.int64)

@@ -38,7 +38,7 @@ def test_the_topic_moves_on_to_profits(kb):
     analysis = kb.analyze(DOME + PROFITS)
     importance = analysis.sentences[1].importance
     assert min(importance["増収"], importance["増益"]) > importance.get("球場", 0)
-    assert "業績" in implied(analysis)
+    assert {"野球", "利益"} <= set(implied(analysis)) and analysis.sentences[1].implied & {"売上高", "利益"}
 
 
 def test_apollo_among_gods_and_in_space(kb):
@@ -65,7 +65,7 @@ def test_compounds(kb):
 def test_facets(kb):
     def places(context):
         terms = [related.term for related in kb.related("牛", context=context, top=0)]
-        return terms.index("肉"), terms.index("酪農")
+        return terms.index("肉"), terms.index("牧場")
 
     meat, dairy = places("フライパンで肉を焼き、塩と胡椒で料理する。")
     assert meat < dairy

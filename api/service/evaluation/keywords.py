@@ -106,5 +106,5 @@ def _analyses(
     database: Database, lang: str, texts: Iterable[str], method: str, top: int
 ) -> Iterator[Analysis]:
     return chain.from_iterable(
-        analyse(database, map(text_document, texts), lang=lang, method=method, top=top)
+        analyse(database, map(text_document, texts), lang=lang, method=method, top=top, min_score=0)
     )

@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from kanrengo.engine.evaluation.scores import Score, mean_score
-from kanrengo.engine.segmentation import LONGEST
+from kanrengo.engine.segmentation import LONGEST, PartSignals
 from kanrengo.engine.text.mecab import best_cuts
 from kanrengo.engine.text.normalize import normalize
 from kanrengo.engine.topics.rankers import ranker
@@ -22,7 +22,9 @@ def score_segments(database: Database, file: Location, encoding: str | None) -> 
     right: dict[str, list[float]] = {"default": [], "without context": [], "mecab n-best": []}
     for parts, context in rows:
         for method, given in (("default", context), ("without context", "")):
-            splits = compound_of(database, "".join(parts), given, None).splits(ranker("segments"))
+            splits = compound_of(database, "".join(parts), given, None).splits(
+                ranker("segments", PartSignals)
+            )
             right[method].append(
                 next((one.parts for one in splits if len(one.parts) == len(parts)), None) == parts
             )

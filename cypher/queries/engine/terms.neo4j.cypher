@@ -7,6 +7,8 @@ CALL (terms, at) {
   OPTIONAL MATCH (t)-[:ALIAS_OF]->(main:Term)
   WITH t, main WHERE t.idf IS NOT NULL OR main IS NOT NULL OR t.ignored
   RETURN collect([id(t), t.key, toString(t.name), toFloat(t.idf), toInteger(t.count), toString(t.source),
-                  t.listed = true, t.ignored = true, id(main)]) AS rows
+                  t.listed = true, t.ignored = true, id(main),
+                  t.predicate = true, toFloatOrNull(t.topical), toFloatOrNull(t.breadth), toStringOrNull(t.vector)]) AS rows
 }
-RETURN ['id', 'key', 'name', 'idf', 'count', 'source', 'listed', 'ignored', 'alias_of'] AS columns, rows
+RETURN ['id', 'key', 'name', 'idf', 'count', 'source', 'listed', 'ignored', 'alias_of',
+        'predicate', 'topical', 'breadth', 'vector'] AS columns, rows

@@ -16,6 +16,7 @@ UNIT = 128  # after a number
 VAGUE = 256  # adjectives that are no part of a keyphrase
 EPONYMOUS = 512  # nouns that a possessive makes a name of: Parkinson's disease
 ASIDE = 1024  # never nouns, whatever they look like
+COURTESY = 2048  # nor are these, with or without a capital
 
 _SHORT_MONTHS = "jan feb mar apr jun jul aug sep sept oct nov dec"
 _LISTS = {
@@ -42,6 +43,7 @@ _LISTS = {
     EPONYMOUS: """disease syndrome law laws theorem principle equation equations constant modulus ratio rule
         paradox lymphoma sarcoma palsy algorithm""",
     ASIDE: "e.g i.e cf vs viz etc et al ibid approx resp",
+    COURTESY: "please thanks hi hello hey sorry okay ok",
 }
 
 

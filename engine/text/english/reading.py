@@ -6,6 +6,7 @@ from kanrengo.engine.kernels import Bytes, Ints, inner, kernel
 from kanrengo.engine.text.characters import FULL_STOP
 from kanrengo.engine.text.english.lists import (
     ASIDE,
+    COURTESY,
     DATE,
     DATE_OR_NAME,
     EPONYMOUS,
@@ -23,7 +24,9 @@ from kanrengo.engine.text.english.tagger import (
     NAME,
     NUMERAL,
     PARTICLE,
+    PAST,
     model,
+    tag_of,
     tag_parts,
 )
 from kanrengo.engine.text.english.words import (
@@ -35,7 +38,9 @@ from kanrengo.engine.text.english.words import (
     split_words,
     value_in,
 )
-from kanrengo.engine.text.kinds import FUNCTION, JOINER, MODIFIER, NOUN, PROPER, TIME, Reading
+from kanrengo.engine.text.kinds import FUNCTION, JOINER, MODIFIER, NOUN, PROPER, TIME, VERB, Reading
+
+PLURAL_S = ord("s")
 
 
 def read(chars: Ints) -> Reading:
@@ -48,7 +53,7 @@ def read(chars: Ints) -> Reading:
 
 @inner
 def _listed_kind(listed: int, part: int, shape: int, after_number: bool, after_name: bool) -> int:
-    if listed & ASIDE and shape == LOWER:
+    if (listed & ASIDE and shape == LOWER) or listed & COURTESY:
         return FUNCTION
     if (
         listed & DATE
@@ -64,7 +69,7 @@ def _listed_kind(listed: int, part: int, shape: int, after_number: bool, after_n
 @kernel
 def _kinds(chars: Ints, words: Words, bounds: Ints, parts: Bytes, flags: Ints) -> Bytes:
     """Parts of speech as kinds, with the closed lists applied and hyphenated compounds kept whole."""
-    begin, end, word, _, shape = words
+    begin, end, word, habit, shape = words
     kinds = np.empty(len(parts), np.uint8)
     for sentence in range(len(bounds) - 1):
         first, stop = int(bounds[sentence]), int(bounds[sentence + 1])
@@ -92,6 +97,10 @@ def _kinds(chars: Ints, words: Words, bounds: Ints, parts: Bytes, flags: Ints) -
                     kind = MODIFIER if part == ADJECTIVE or kind == TIME else NOUN
                 elif chars[begin[token] - 1] == ord("°") and part <= PARTICLE:
                     kind = TIME
+                elif kind == NOUN and shape[token] == LOWER and kinds[token - 1] <= PROPER:
+                    after_plural = chars[end[token - 1] - 1] == PLURAL_S
+                    if after_plural and tag_of(int(habit[token])) == PAST:  # its shares rose
+                        kind = VERB
             kinds[token] = kind
             after_number, after_name = part == NUMERAL, kind == PROPER
     return kinds

@@ -6,7 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from kanrengo.engine.kernels import Bytes, Ints, inner, kernel
-from kanrengo.engine.text.characters import FULL_STOP, HYPHEN, LATIN, LINE_FEED, OTHER, SPACE, lower, script
+from kanrengo.engine.text.characters import (
+    FULL_STOP,
+    HYPHEN,
+    LATIN,
+    LINE_FEED,
+    OTHER,
+    SPACE,
+    is_dotted_name,
+    lower,
+    script,
+)
 
 APOSTROPHE, AMPERSAND, COMMA, COLON, SLASH, UNDERSCORE, PLUS, SHARP, EN_DASH = map(ord, "'&,:/_+#–")
 
@@ -144,6 +154,8 @@ def split_words(chars: Ints, vocabulary: Ints) -> Words:
             at += 1
             continue
         start, word, writing = at, lower(first), script(first)
+        if first == FULL_STOP and is_dotted_name(chars, at):
+            writing = LATIN
         at += 1
         if writing == LATIN or (first == APOSTROPHE and _is_clitic(chars, start)):
             capitals, digits = int(word != first), int(is_digit(first))

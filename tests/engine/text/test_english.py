@@ -7,11 +7,11 @@ from kanrengo.engine import kernels
 from kanrengo.engine.text.characters import text_of
 from kanrengo.engine.text.english import other_numbers, singular
 from kanrengo.engine.text.english import tagger as english_tagger
-from kanrengo.engine.text.english.labels import Passage, parts_of
-from kanrengo.engine.text.english.training import examples_of, train
 from kanrengo.engine.text.kinds import FUNCTION, LAST_NOUN, NUMBER, TIME, VERB
 from kanrengo.engine.text.phrases import noun_phrases
 from kanrengo.engine.text.tokens import surfaces, tokenize
+from recipes.tagger import examples_of, train
+from recipes.tagger_labels import Passage, parts_of
 
 PIECES = [
     *[

@@ -8,6 +8,7 @@ from small_knowledge import IDF, RELATED, analyses, knowledge_of
 
 KNOWLEDGE = knowledge_of()
 WORDS = [*IDF, "の", "と", "。", "\n", "「", "」", "未知語", " ", "3月", '"', "\\", "ｶﾞ", "・", "XR-200", "😀"]
+WORDS += ["WBC予選WBC"]
 texts = st.lists(st.sampled_from(WORDS), max_size=30).map("".join)
 
 
@@ -23,6 +24,22 @@ def senses(analysis):
     return [
         mention.sense for sentence in analysis.sentences for mention in sentence.mentions if mention.sense
     ]
+
+
+def as_json(mention):
+    fields = {"term": mention.term, "start": mention.start, "end": mention.end, "sense": mention.sense}
+    return fields | ({"parts": list(map(as_json, mention.parts))} if mention.parts else {})
+
+
+def test_an_ambiguous_word_inside_a_term_is_a_part_with_a_sense(either_way):
+    analysis = analysed("投手が球場のWBC予選に出た。", knowledge_of(IDF | {"WBC予選": 9}))
+    part = {"term": "WBC", "start": 6, "end": 9, "sense": "大会"}
+    whole = {"term": "WBC予選", "start": 6, "end": 11, "sense": None, "parts": [part]}
+    assert (
+        as_json(analysis.sentences[0].mentions[-1])
+        == analysis.to_dict()["sentences"][0]["mentions"][-1]
+        == whole
+    )
 
 
 def test_an_implied_topic_says_why(either_way):
@@ -101,7 +118,7 @@ def test_a_text_gives_the_same_alone_and_in_a_batch(either_way, method, batch):
 @pytest.mark.parametrize("method", ["default", "paper"])
 @given(text=texts)
 def test_json_says_what_the_objects_say(either_way, method, text):
-    odd = {'5" \\ disk': 6, "a\tb": 6}
+    odd = {'5" \\ disk': 6, "a\tb": 6, "WBC予選WBC": 9}
     knowledge = knowledge_of(
         IDF | odd, RELATED | {"鉄": dict.fromkeys(odd, 0.5), "銅": dict.fromkeys(odd, 0.4)}
     )
@@ -116,9 +133,7 @@ def test_json_says_what_the_objects_say(either_way, method, text):
                 {
                     "start": s.start,
                     "end": s.end,
-                    "mentions": [
-                        {"term": m.term, "start": m.start, "end": m.end, "sense": m.sense} for m in s.mentions
-                    ],
+                    "mentions": list(map(as_json, s.mentions)),
                     "importance": s.importance,
                 }
                 for s in analysis.sentences

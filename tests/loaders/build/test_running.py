@@ -11,20 +11,21 @@ from distributed import Client, LocalCluster
 
 import kanrengo
 from kanrengo.errors import KanrengoError
-from kanrengo.loaders.build import budget, sources, stages, workers
+from kanrengo.loaders.build import budget, sources, weighing, workers
 from kanrengo.service import building
 
 
 @pytest.fixture
 def small_pieces(monkeypatch):
     monkeypatch.setattr(sources, "PIECE_CHARACTERS", 5_000)
-    monkeypatch.setattr(stages, "FEWEST_PAIRS", 100)
+    monkeypatch.setattr(weighing, "FEWEST_PAIRS", 100)
     monkeypatch.setattr(building, "SMALL_BUILD_BYTES", 0)
 
 
 @pytest.fixture(scope="module")
 def given(tmp_path_factory):
-    return {"lang": "ja", "weight": {"text.jsonl": 0.3}, **random_sources(tmp_path_factory.mktemp("sources"))}
+    sources = random_sources(tmp_path_factory.mktemp("sources"))
+    return {"lang": "ja", "method": "paper", "weight": {"text.jsonl": 0.3}, **sources}
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +38,12 @@ def test_the_pack_is_the_same_however_the_work_is_shared(given, expected, small_
     kanrengo.build(out=tmp_path / "pack [1]", jobs=jobs, memory="4GB", **given)
     assert files_of(tmp_path / "pack [1]") == expected
     assert [path.name for path in tmp_path.iterdir()] == ["pack [1]"]
+
+
+def test_what_is_learnt_is_the_same_with_two_jobs(given, small_pieces, tmp_path):
+    for jobs in (1, 2):
+        kanrengo.build(out=tmp_path / str(jobs), jobs=jobs, **given | {"method": "default"})
+    assert files_of(tmp_path / "1") == files_of(tmp_path / "2")
 
 
 def test_a_cluster_gives_the_same_pack_though_a_worker_is_killed(given, expected, small_pieces, tmp_path):

@@ -1,11 +1,5 @@
-"""Train the English tagger on spaCy's tags, write its tables, and print its held-out agreement with spaCy.
+"""Train the English tagger on spaCy's tags, write its tables, and print its held-out agreement with spaCy."""
 
-    python -m kanrengo.engine.text.english.training DATA /usr/share/wordnet labels.jsonl
-
-It needs spaCy's en_core_web_sm, and takes about four minutes; the last file caches spaCy's tags.
-"""
-
-import argparse
 import random
 import zlib
 from collections import Counter, defaultdict
@@ -17,13 +11,14 @@ import numpy as np
 
 from kanrengo.engine.kernels import Bytes, Floats, Ints, Longs, expect, kernel
 from kanrengo.engine.text.english import tagger
-from kanrengo.engine.text.english.labels import Passage, labelled_passages, part_of, parts_of
 from kanrengo.engine.text.english.lists import FLAGS
 from kanrengo.engine.text.english.sentences import split_sentences
 from kanrengo.engine.text.english.tagger import PARTS, evident_part, feature_rows, remembered, sentence_style
 from kanrengo.engine.text.english.words import CODE, Words, split_words, table_of, word_hash
 from kanrengo.engine.text.kinds import NOUN, PROPER, VERB
 from kanrengo.engine.text.normalize import normalized
+from recipes.data import Inputs
+from recipes.tagger_labels import Passage, labelled_passages, part_of, parts_of
 
 SLOTS = 1 << 17
 FOLDS = 8
@@ -227,22 +222,15 @@ def report(passages: Sequence[Passage], gerunds: set[str]) -> None:
         )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name in ("data", "wordnet", "cache"):
-        parser.add_argument(name, type=Path)
-    arguments = parser.parse_args()
+def make_tagger(inputs: Inputs) -> None:
     expect()
-    passages = labelled_passages(arguments.data, arguments.wordnet, arguments.cache)
+    passages = labelled_passages(inputs.data, inputs.wordnet, inputs.work / "tagged.jsonl")
     vocabulary, weights = train(
-        [p for at, p in enumerate(passages) if at % 20], possible_parts(arguments.wordnet)
+        [p for at, p in enumerate(passages) if at % 20], possible_parts(inputs.wordnet)
     )
     for file, table in ((tagger.VOCABULARY_FILE, vocabulary), (tagger.WEIGHTS_FILE, weights.view(np.int8))):
         np.save(file.with_suffix(".new.npy"), table)
         file.with_suffix(".new.npy").replace(file)  # a running process keeps the file that it has mapped
+    tagger.model.cache_clear()
     print(f"{np.count_nonzero(vocabulary):,} words in the vocabulary")
     report(passages[::20], gerunds_of(tag_counts(passages)))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""Make all that ships ready-made. `python -m recipes DATA` runs every recipe."""
