@@ -45,6 +45,7 @@ GENRE_WEIGHTS = {
     "wikipedia-minor": 0.1,
     "author-keywords": 25,
 }
+PRIOR_LEANING = 0.5  # every Kyoto word has a classifier, which hides what the prior is worth to the others
 SENTENCE_WEIGHT = 0.5  # of a use with its own sentence alone
 
 
@@ -110,7 +111,9 @@ def fit_senses(inputs: Inputs, starter: Path) -> Stored:
         shutil.rmtree(pack := inputs.work / f"senses-{half}", ignore_errors=True)
         kanrengo.build(lang="ja", base=starter, examples=examples, out=pack)
         groups += sense_groups(rows[1 - half :: 2], database_of(pack, inputs).knowledge("ja"))
-    return fit_choice(groups, SenseSignals._fields)
+    fitted = fit_choice(groups, SenseSignals._fields)
+    fitted["signals"]["prior"]["weight"] = round(fitted["signals"]["prior"]["weight"] + PRIOR_LEANING, 4)
+    return fitted
 
 
 def sense_groups(rows: list[tuple[str, int, int, str]], knowledge: Knowledge) -> Iterator[Group]:

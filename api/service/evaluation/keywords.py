@@ -14,7 +14,7 @@ from kanrengo.engine.evaluation.topics import (
     stemmed,
     stories_joined,
 )
-from kanrengo.engine.knowledge import Knowledge
+from kanrengo.engine.knowledge import Knowledge, term_of
 from kanrengo.engine.topics.methods import METHODS
 from kanrengo.errors import InputError
 from kanrengo.loaders.inputs.files import Location
@@ -75,12 +75,19 @@ def _keywords(database: Database, knowledge: Knowledge, rows: list[Labelled]) ->
 
 def _masked_topics(database: Database, knowledge: Knowledge, rows: list[Labelled]) -> Iterator[Measured]:
     masked = [pair for row in rows if (pair := row.masked())]
+    names = [{topic, _main_name(topic, knowledge)} for topic, _ in masked]
     for method, ranked in _implied(database, knowledge, [text for _, text in masked]):
         hits = [
-            float(topic in [stemmed(term, knowledge.lang) for term in terms])
-            for (topic, _), terms in zip(masked, ranked, strict=True)
+            float(any(stemmed(term, knowledge.lang) in own for term in terms))
+            for own, terms in zip(names, ranked, strict=True)
         ]
         yield "masked topic hit@10", method, hits
+
+
+def _main_name(topic: str, knowledge: Knowledge) -> str:
+    """A hidden 問合せ is found as 問い合わせ. An English topic is a stem, which names no term."""
+    term = term_of(knowledge.vocabulary, topic, knowledge.lang) if knowledge.lang == "ja" else -1
+    return knowledge.name_of(term) if term >= 0 else topic
 
 
 def _stuck(database: Database, lang: str, rows: list[Labelled]) -> Iterator[Measured]:
