@@ -1,4 +1,4 @@
-"""Remake all that ships ready-made, in place. From the same inputs, `git status` then shows no change.
+"""Remake all that ships ready-made, in place.
 
 tagger    the English tagger's tables
 starters  both starter packs
